@@ -1,0 +1,29 @@
+import { type FileHandle, open } from "node:fs/promises";
+import { messageOf, TailraceError } from "../../change/errors.js";
+
+const CHUNK_BYTES = 1024 * 1024;
+
+/** A file's bytes. Each chunk has memory of its own, because entries keep pointing into it. */
+export async function* fileChunks(path: string, label: string): AsyncGenerator<Buffer, void> {
+  let file: FileHandle | undefined;
+  let offset = 0;
+  try {
+    file = await open(path);
+    for (;;) {
+      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null);
+      if (bytesRead === 0) return;
+      offset += bytesRead;
+      yield buffer.subarray(0, bytesRead);
+    }
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT")
+      throw new TailraceError("usage", `${label} does not exist`, "Check the path.");
+    throw new TailraceError(
+      "usage",
+      `${label} cannot be read${offset > 0 ? ` at byte ${offset}` : ""}: ${messageOf(error)}`,
+      "Check that it is a file, and that this user may read it.",
+    );
+  } finally {
+    await file?.close();
+  }
+}
