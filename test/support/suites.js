@@ -1,0 +1,30 @@
+// Suites that need real programs. Without them a suite is skipped loudly; in CI it fails.
+import { describe, it } from "vitest";
+import { findMongod, findMongoTool, MissingProgram } from "./programs.js";
+
+/** `describeWithMongo(name, body)`, or `describeWithMongo(name, { version, versions, tools }, body)`. */
+export function describeWithMongo(name, ...rest) {
+  const body = rest.pop();
+  const { version, versions = [version], tools = false } = rest[0] ?? {};
+  try {
+    for (const each of versions) findMongod(each);
+    if (tools) findMongoTool("mongodump");
+  } catch (error) {
+    if (!(error instanceof MissingProgram)) throw error;
+    return describeMissing(name, error, body);
+  }
+  return describe(name, body);
+}
+
+function describeMissing(name, error, body) {
+  if (process.env.CI) {
+    return describe(name, () => {
+      it("has the programs that it needs", () => {
+        throw error;
+      });
+    });
+  }
+  // Not console.warn: the runner may hide the console of a file in which nothing ran.
+  process.stderr.write(`\nSKIPPED "${name}": ${error.message}\n`);
+  return describe.skip(name, body);
+}
