@@ -1,0 +1,92 @@
+import type { FailureSite } from "./errors.js";
+import type { Position } from "./position.js";
+
+/** Where and when a change was committed. The changes of one transaction share it. */
+export interface Origin {
+  readonly position: Position;
+  /** Milliseconds since 1970. */
+  readonly time: number;
+  readonly transaction?: string | undefined;
+}
+
+interface Located {
+  /** `database.name`. The pipeline replaces the source's name with the target's. */
+  ns: string;
+  readonly origin: Origin;
+  /** The engine's own id of the collection, which outlives a rename. */
+  readonly collectionId?: string | undefined;
+}
+
+/**
+ * A write to one record. Folding and the pipeline never look inside a `Value`, so they serve every kind of record.
+ * For documents it is raw BSON that points into the bytes it arrived in.
+ */
+export interface RecordChange<Value = Buffer> extends Located {
+  readonly op: "insert" | "replace" | "update" | "delete";
+  /** A record of the key's fields alone. */
+  readonly key: Value;
+  /** The key as readable text. Two keys have the same text exactly when the source holds them equal. */
+  readonly keyText: string;
+  /** The whole record, for `insert` and `replace`. */
+  readonly after?: Value | undefined;
+  /** What changed, for `update`. */
+  readonly patch?: Value | undefined;
+}
+
+export interface Index {
+  name: string;
+  definition: Buffer;
+}
+
+/** A change of structure. A `definition` is in the source engine's own form, and only targets read it. */
+export type Ddl =
+  | { action: "create"; definition?: Buffer }
+  /** Creates a view, or defines it anew. `on` is the namespace that it reads. */
+  | { action: "view"; definition: Buffer; on: string }
+  | { action: "modify"; definition: Buffer }
+  /** Of a collection or a view. */
+  | { action: "drop" }
+  /** Replaces whatever has the new name. */
+  | { action: "rename"; to: string }
+  | { action: "createIndexes"; indexes: Index[] }
+  | { action: "modifyIndex"; index: string; definition: Buffer }
+  | { action: "dropIndex"; index: string }
+  /** The `ns` of these two is a database's name. */
+  | { action: "dropDatabase" | "dropViews" }
+  /** Not understood. It can be shown, and stops a pipeline. */
+  | { action: "unknown"; command: string; definition: Buffer };
+
+export interface DdlChange extends Located {
+  readonly op: "ddl";
+  readonly ddl: Ddl;
+}
+
+export type Change = RecordChange | DdlChange;
+
+export function siteOf(change: Change): FailureSite {
+  return { position: change.origin.position, ns: change.ns, key: change.op === "ddl" ? undefined : change.keyText };
+}
+
+export function splitNamespace(ns: string): [database: string, name: string] {
+  const dot = ns.indexOf(".");
+  return dot < 0 ? [ns, ""] : [ns.slice(0, dot), ns.slice(dot + 1)];
+}
+
+/** A time series keeps its data in a collection of this prefix and its own name. */
+export const BUCKETS_PREFIX = "system.buckets.";
+
+/** The name that users know a namespace by. */
+export function logicalNamespace(ns: string): string {
+  const [database, name] = splitNamespace(ns);
+  return name.startsWith(BUCKETS_PREFIX) ? `${database}.${name.slice(BUCKETS_PREFIX.length)}` : ns;
+}
+
+export function groupByNamespace<Item extends { ns: string }>(items: Iterable<Item>): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const group = groups.get(item.ns);
+    if (group) group.push(item);
+    else groups.set(item.ns, [item]);
+  }
+  return groups;
+}

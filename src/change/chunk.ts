@@ -1,0 +1,82 @@
+import type { Change } from "./change.js";
+import type { Bookmark } from "./position.js";
+
+/**
+ * A piece of the log. It either ends on a commit and has a bookmark, or lies wholly inside one transaction.
+ * A DDL change has a chunk to itself.
+ */
+export interface Chunk {
+  changes: Change[];
+  /** How much of the log the changes keep in memory. */
+  bytes: number;
+  bookmark?: Bookmark | undefined;
+  /** When the source committed the last of it, in milliseconds since 1970. */
+  time?: number | undefined;
+}
+
+export interface ChunkLimits {
+  operations: number;
+  bytes: number;
+}
+
+/** The end of a transaction. Few become bookmarks, so one is made only on demand. */
+export interface Commit {
+  readonly time: number;
+  bookmark(): Bookmark;
+}
+
+export function isDdl(chunk: Chunk): boolean {
+  return chunk.changes[0]?.op === "ddl";
+}
+
+/** Cuts a stream of changes and commits into chunks. */
+export class ChunkBuilder {
+  /** Finished chunks, for the caller to take. */
+  readonly ready: Chunk[] = [];
+  private changes: Change[] = [];
+  private bytes = 0;
+  private lastCommit: Commit | undefined;
+  private committedCount = 0;
+  private committedBytes = 0;
+
+  constructor(private readonly limits: ChunkLimits) {}
+
+  add(change: Change, bytes: number): void {
+    const isBarrier = change.op === "ddl" || this.changes[0]?.op === "ddl";
+    if (isBarrier || this.isFull) this.flush();
+    if ((isBarrier || this.isFull) && this.changes.length > 0) {
+      this.ready.push({ changes: this.changes, bytes: this.bytes });
+      this.changes = [];
+      this.bytes = 0;
+    }
+    this.changes.push(change);
+    this.bytes += bytes;
+  }
+
+  /** Counts bytes that were passed over. They share a buffer with the changes around them, which keep it alive. */
+  pass(bytes: number): void {
+    this.bytes += bytes;
+  }
+
+  commit(commit: Commit): void {
+    this.lastCommit = commit;
+    this.committedCount = this.changes.length;
+    this.committedBytes = this.bytes;
+    if (this.changes[0]?.op === "ddl") this.flush();
+  }
+
+  /** Finishes a chunk of all that is committed. */
+  flush(): void {
+    if (!this.lastCommit) return;
+    const open = this.changes.splice(this.committedCount);
+    const bytes = this.changes.length > 0 ? this.committedBytes : 0;
+    this.ready.push({ changes: this.changes, bytes, bookmark: this.lastCommit.bookmark(), time: this.lastCommit.time });
+    this.changes = open;
+    this.bytes -= this.committedBytes;
+    this.lastCommit = undefined;
+  }
+
+  private get isFull(): boolean {
+    return this.changes.length >= this.limits.operations || this.bytes >= this.limits.bytes;
+  }
+}

@@ -1,0 +1,38 @@
+/** An address as the user gave it. */
+export interface Address {
+  /** Safe to show and to store: it has no password. */
+  readonly label: string;
+  /** The full address, with variables and password files read afresh. */
+  resolve(): string;
+}
+
+export interface Notice {
+  level: "info" | "warning";
+  message: string;
+}
+
+/** Tells the user things that do not stop the run. */
+export interface Reporter {
+  info(message: string): void;
+  /** The same warning is given once in a run. */
+  warn(message: string): void;
+  /** Counts a value that a target could not hold as it is, and warns once for each namespace and rule. */
+  altered(ns: string, rule: string): void;
+}
+
+export interface SourceContext {
+  reporter: Reporter;
+  /** How long a server may stay silent before its connection is given up, in milliseconds. */
+  timeout: number;
+  /** Where undecided transactions spill. */
+  scratchFolder: string;
+}
+
+export interface TargetContext {
+  reporter: Reporter;
+  timeout: number;
+  /** The pipeline's name. */
+  name: string;
+  stateFolder: string;
+  writers: number;
+}

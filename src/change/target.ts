@@ -1,0 +1,56 @@
+import type { DdlChange, RecordChange } from "./change.js";
+import type { Deployment } from "./deployment.js";
+
+/** A pipeline's stored state: named texts that only the pipeline reads. `null` removes one. */
+export type StateChanges = ReadonlyMap<string, string | null>;
+
+export interface WriteOptions {
+  /** The target may already hold later states of these records, so patches may not fit and unique keys may clash. */
+  overlap: boolean;
+  /** Report every misfit, even one that a later change in the same call makes good. This may take longer. */
+  countMisfits: boolean;
+}
+
+/** Updates to one record that were left out, because they did not fit what the target holds. */
+export interface Misfit {
+  /** The first of them. */
+  change: RecordChange;
+  count: number;
+  reason: "missing" | "mismatch";
+}
+
+/**
+ * A connection to a target. After any failure it is closed, and a new one is made.
+ * Calls come one at a time, except that a target which is not atomic gets several `load`s beside one `commit`.
+ */
+export interface Target {
+  /**
+   * Whether all that is done between two commits takes effect at the second, or not at all.
+   * If not, each call is durable once it returns, and after a crash the calls since the last commit are made again.
+   */
+  readonly atomic: boolean;
+  /** Lets a pipeline refuse to write over its own source. */
+  readonly deployment?: Deployment | undefined;
+  readState(): Promise<Map<string, string>>;
+  /** Ends whatever an earlier run of this pipeline left under way. It comes before any call that writes. */
+  takeOver(): Promise<void>;
+  list(database: string): Promise<{ ns: string; isView: boolean }[]>;
+  holdsData(ns: string): Promise<boolean>;
+  /** Makes way for a new copy by these drops. A target that only appends may start empty instead. */
+  clear(drops: DdlChange[]): Promise<void>;
+  /** Adds copied records to one namespace. A record that is already there may be kept or overwritten. */
+  load(ns: string, changes: RecordChange[]): Promise<void>;
+  /** Has the effect of applying the changes in order. */
+  write(changes: RecordChange[], options: WriteOptions): Promise<Misfit[]>;
+  /**
+   * Making the last call again changes nothing more: what is to be created may exist, and what is to be dropped or
+   * renamed may not. `dropDatabase` and `dropViews` come after a `drop` for each thing in them that is ours.
+   */
+  alter(change: DdlChange): Promise<void>;
+  /** The overlap is over, and the data is that of one position. Finishes what had to wait for this. */
+  settle(): Promise<void>;
+  /** Stores all of the state changes or none, and only if no other process has taken the pipeline over. */
+  commit(state: StateChanges): Promise<void>;
+  /** May be called at any time; a call under way then fails. */
+  close(): Promise<void>;
+}

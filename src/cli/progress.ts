@@ -1,0 +1,83 @@
+import type { Notice } from "../change/context.js";
+import { counted, formatCount, formatDuration } from "../change/units.js";
+import type { Progress } from "../pipeline/progress.js";
+import { noticeLine } from "./messages.js";
+import { painterFor, printable } from "./terminal.js";
+
+const BAR_WIDTH = 20;
+/** How often a plain line is printed when the phase stays the same. */
+const COPY_LINE_MS = 2000;
+const FOLLOW_LINE_MS = 30_000;
+
+const paint = painterFor(process.stderr);
+
+function copyState({ copied, toCopy, copyRate, secondsLeft }: Progress, withBar: boolean): string {
+  const share = toCopy > 0 ? copied / toCopy : 0;
+  const filled = Math.floor(share * BAR_WIDTH);
+  const bar = withBar ? `${paint("cyan", "█".repeat(filled))}${paint("dim", "░".repeat(BAR_WIDTH - filled))} ` : "";
+  const pace = copyRate ? `, ${formatCount(copyRate)}/s, ${formatDuration(secondsLeft ?? 0)} left` : "";
+  return `copying ${bar}${Math.floor(share * 100)}%, ${formatCount(copied)} of ${counted(toCopy, "document")}${pace}`;
+}
+
+function statusLine(progress: Progress, withBar: boolean): string {
+  const { target, phase, position, applied, lagSeconds } = progress;
+  const parts = [phase === "copying" ? copyState(progress, withBar) : phase];
+  if (phase === "following" || phase === "catching up") {
+    if (position) parts.push(`at ${position}`);
+    parts.push(`${counted(applied, "change")} applied`);
+    if (lagSeconds !== undefined) parts.push(`${formatDuration(lagSeconds)} behind`);
+  }
+  return `${paint("bold", printable(target))}: ${parts.join(", ")}`;
+}
+
+export function summaryLine({ target, position, consistent, copied, applied }: Progress): string {
+  const work = `${copied > 0 ? `${counted(copied, "document")} copied, ` : ""}${counted(applied, "change")} applied`;
+  const where = position ? `, at ${position}` : "";
+  const state = consistent ? where : "; not yet consistent, run again to go on";
+  return `${paint("bold", printable(target))}: ${work}${state}.`;
+}
+
+export interface Display {
+  onProgress(targets: Progress[]): void;
+  onNotice(notice: Notice): void;
+  close(): void;
+}
+
+function plainDisplay(): Display {
+  const last = new Map<number, { phase: string; at: number }>();
+  const print = (line: string): void => void process.stderr.write(`${new Date().toISOString()} ${line}\n`);
+  return {
+    onProgress(targets) {
+      for (const [index, progress] of targets.entries()) {
+        const { phase } = progress;
+        if (phase === "starting" || phase === "stopped" || phase === "retrying") continue;
+        const before = last.get(index);
+        const interval = phase === "copying" ? COPY_LINE_MS : FOLLOW_LINE_MS;
+        if (before?.phase === phase && performance.now() - before.at < interval) continue;
+        last.set(index, { phase, at: performance.now() });
+        print(statusLine(progress, false));
+      }
+    },
+    onNotice: (notice) => print(noticeLine(notice)),
+    close() {},
+  };
+}
+
+async function liveDisplay(): Promise<Display> {
+  const { createLogUpdate } = await import("log-update");
+  const update = createLogUpdate(process.stderr, { showCursor: true });
+  return {
+    onProgress: (targets) => update(targets.map((progress) => statusLine(progress, true)).join("\n")),
+    onNotice(notice) {
+      update.clear();
+      process.stderr.write(`${noticeLine(notice)}\n`);
+    },
+    close: () => update.clear(),
+  };
+}
+
+/** Redraws in place in a terminal, unless changes are being printed to the same one. */
+export async function openDisplay(usesStdout: boolean): Promise<Display> {
+  const isLive = process.stderr.isTTY && process.env.TERM !== "dumb" && !(usesStdout && process.stdout.isTTY);
+  return isLive ? liveDisplay() : plainDisplay();
+}

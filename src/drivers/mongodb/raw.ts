@@ -1,0 +1,38 @@
+/** The only use of the driver's internals: sending BSON that was never parsed. The driver's version is pinned for it. */
+import { createRequire } from "node:module";
+import type { Document } from "mongodb";
+
+interface Sequence {
+  push(placeholder: Document, bytes: Uint8Array): number;
+}
+
+interface Internals {
+  DocumentSequence: new (field: string) => Sequence;
+  OpMsgRequest: { prototype: { serializeBson(command: Document): Uint8Array } };
+}
+
+const internals: Internals = createRequire(import.meta.url)("mongodb/lib/cmap/commands.js");
+const RAW_FIELDS = Symbol("raw fields");
+
+const { prototype } = internals.OpMsgRequest;
+const serialize = prototype.serializeBson;
+prototype.serializeBson = function (command: Document & { [RAW_FIELDS]?: Buffer }): Uint8Array {
+  const bytes = serialize.call(this, command);
+  const raw = command[RAW_FIELDS];
+  if (!raw) return bytes;
+  const joined = Buffer.concat([bytes.subarray(0, -1), raw.subarray(4)]);
+  joined.writeInt32LE(joined.length);
+  return joined;
+};
+
+/** A command with a document's fields added byte for byte. JavaScript values would reorder keys and change types. */
+export function withRawFields(command: Document, fields: Buffer): Document {
+  return { ...command, [RAW_FIELDS]: fields };
+}
+
+/** The value for a write command's `documents`, `updates` or `deletes`, from documents laid end to end. */
+export function documentSequence(field: string, documents: Buffer): unknown {
+  const sequence = new internals.DocumentSequence(field);
+  sequence.push({}, documents);
+  return sequence;
+}

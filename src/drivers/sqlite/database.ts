@@ -1,0 +1,107 @@
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+import { messageOf, TailraceError } from "../../change/errors.js";
+import { diskFull } from "../disk.js";
+
+const Code = { busy: 5, locked: 6, readOnly: 8, inputOutput: 10, full: 13, cannotOpen: 14, notADatabase: 26 } as const;
+const CACHED_STATEMENTS = 500;
+
+function sqliteFailure(error: unknown, path: string): unknown {
+  const { errcode } = error as { errcode?: number };
+  if (errcode === undefined) return error;
+  const cause = `Cannot use ${path}: ${messageOf(error)}.`;
+  switch (errcode & 0xff) {
+    case Code.busy:
+    case Code.locked:
+      return new TailraceError("transient", cause, "End the other program's write transaction on it.");
+    case Code.full:
+      return diskFull(path);
+    case Code.inputOutput:
+      return new TailraceError(
+        "stopped",
+        cause,
+        "Check that its disk has room and works, then run the same command again.",
+      );
+    case Code.notADatabase:
+      return new TailraceError("usage", cause, "Give the path of a SQLite database, or of a new file.");
+    case Code.readOnly:
+    case Code.cannotOpen:
+      return new TailraceError("usage", cause, "Check that its folder exists, and that this user may write there.");
+    default:
+      return new TailraceError("stopped", cause, "Mend the cause, then run the same command again.");
+  }
+}
+
+export function quoteIdentifier(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+/** A SQLite file, whose errors come with a cause and a next step. */
+export class Sqlite {
+  private readonly database: DatabaseSyncInstance;
+  private readonly statements = new Map<string, StatementSyncInstance>();
+
+  constructor(
+    readonly path: string,
+    busyTimeoutMs: number,
+  ) {
+    this.database = this.explain(() => new DatabaseSync(path, { timeout: busyTimeoutMs, returnArrays: true }));
+  }
+
+  /** Opens a file for this process alone, or gives nothing if another has it. The system frees it when we die. */
+  static exclusive(path: string, waitMs: number): Sqlite | undefined {
+    const file = new Sqlite(path, waitMs);
+    try {
+      file.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
+      return file;
+    } catch (error) {
+      file.close();
+      if (error instanceof TailraceError && error.kind === "transient") return undefined;
+      throw error;
+    }
+  }
+
+  private explain<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw sqliteFailure(error, this.path);
+    }
+  }
+
+  private prepared(sql: string): StatementSyncInstance {
+    let statement = this.statements.get(sql);
+    if (!statement) {
+      if (this.statements.size >= CACHED_STATEMENTS) this.statements.clear();
+      statement = this.database.prepare(sql);
+      this.statements.set(sql, statement);
+    }
+    return statement;
+  }
+
+  exec(sql: string): void {
+    this.explain(() => this.database.exec(sql));
+  }
+
+  run(sql: string, ...values: string[]): void {
+    this.explain(() => this.prepared(sql).run(...values));
+  }
+
+  rows<Row extends unknown[] = [string]>(sql: string, ...values: string[]): Row[] {
+    return this.explain(() => this.prepared(sql).all(...values)) as Row[];
+  }
+
+  /** The first column of the first row. */
+  value(sql: string, ...values: string[]): string | undefined {
+    return this.rows(sql, ...values)[0]?.[0];
+  }
+
+  /** Begins a write transaction unless one is open. */
+  begin(): void {
+    if (!this.database.isTransaction) this.exec("BEGIN IMMEDIATE");
+  }
+
+  /** Rolls back what is not committed. */
+  close(): void {
+    if (this.database.isOpen) this.database.close();
+  }
+}

@@ -1,0 +1,79 @@
+import { existsSync } from "node:fs";
+import type { Address, SourceContext, TargetContext } from "../change/context.js";
+import { TailraceError } from "../change/errors.js";
+import type { Source } from "../change/source.js";
+import type { Target } from "../change/target.js";
+import { pathOf } from "../targets/path.js";
+import { parseAddress } from "./address.js";
+
+/** An adapter is loaded only when an address names it, since drivers are slow to load. */
+type Adapter<Context, Port> = () => Promise<{ connect(address: Address, context: Context): Promise<Port> }>;
+
+const SOURCES = new Map<string, Adapter<SourceContext, Source>>([
+  ["mongodb", () => import("../sources/mongodb/source.js")],
+  ["mongodb+srv", () => import("../sources/mongodb/source.js")],
+]);
+
+const TARGETS = new Map<string, Adapter<TargetContext, Target>>([
+  ["mongodb", () => import("../targets/mongodb/target.js")],
+  ["mongodb+srv", () => import("../targets/mongodb/target.js")],
+  ["sqlite", () => import("../targets/sql/sqlite.js")],
+  ["jsonl", () => import("../targets/jsonl/file.js")],
+  ["-", () => import("../targets/jsonl/stdout.js")],
+]);
+
+export interface SourceConnector {
+  isLive: boolean;
+  connect(): Promise<Source>;
+  release(): void;
+}
+
+/** One address, or any number of files. */
+export async function sourceConnector(names: string[], context: SourceContext): Promise<SourceConnector> {
+  const given = names.map((name) =>
+    existsSync(name) ? { label: name, scheme: undefined, resolve: () => name } : parseAddress(name),
+  );
+  const address = given.find(({ scheme, label, resolve }) => scheme !== undefined || label !== resolve());
+  if (!address) {
+    const [{ openInputs }, { FileSource }] = await Promise.all([
+      import("../sources/files/inputs.js"),
+      import("../sources/files/source.js"),
+    ]);
+    const inputs = await openInputs(
+      given.map(({ resolve }) => resolve()),
+      context.scratchFolder,
+    );
+    const release = (): void => {
+      for (const input of inputs) input.release?.();
+    };
+    return { isLive: false, connect: async () => new FileSource(inputs, context), release };
+  }
+  const adapter = SOURCES.get(address.scheme ?? "");
+  if (!adapter) {
+    const remedy = "A source is mongodb://…, mongodb+srv://…, or oplog files.";
+    throw new TailraceError("usage", `${address.label} is neither a file nor a source that Tailrace reads.`, remedy);
+  }
+  if (given.length > 1)
+    throw new TailraceError("usage", "There is more than one source.", "Give one address, or only files.");
+  return { isLive: true, connect: async () => (await adapter()).connect(address, context), release: () => {} };
+}
+
+export interface TargetConnector {
+  label: string;
+  /** The same for two spellings of one file. */
+  place: string;
+  connect(context: TargetContext): Promise<Target>;
+}
+
+export function targetConnector(text: string): TargetConnector {
+  const address = parseAddress(text);
+  const { label, scheme = label } = address;
+  const adapter = TARGETS.get(scheme);
+  if (!adapter || (address.scheme === undefined && label !== "-")) {
+    const remedy =
+      "A target is mongodb://…, mongodb+srv://…, sqlite:PATH, jsonl:PATH or -. For several source files, give their folder.";
+    throw new TailraceError("usage", `${label} is not a target that Tailrace writes.`, remedy);
+  }
+  const place = scheme === "sqlite" || scheme === "jsonl" ? pathOf(address) : address.resolve();
+  return { label, place, connect: async (context) => (await adapter()).connect(address, context) };
+}

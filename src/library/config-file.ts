@@ -1,0 +1,77 @@
+import { readFile, stat } from "node:fs/promises";
+import { LineCounter, parseDocument } from "yaml";
+import { TailraceError } from "../change/errors.js";
+import { fileFailure } from "../drivers/disk.js";
+import { expand } from "./address.js";
+
+const MAX_CONFIG_BYTES = 1024 * 1024;
+/** Addresses are filled in at each connection, so that a changed password file is read again. */
+const ADDRESS_KEYS = new Set(["source", "targets"]);
+
+function expandAll(value: unknown): unknown {
+  if (typeof value === "string") return expand(value);
+  if (Array.isArray(value)) return value.map((item) => (typeof item === "string" ? expand(item) : item));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [expand(key), typeof item === "string" ? expand(item) : item]),
+  );
+}
+
+/** A key may be spelled as its flag is. */
+function optionName(key: string): string {
+  const name = key.replace(/(?<=[a-z])[-_]([a-z])/g, (_, letter: string) => letter.toUpperCase());
+  return name === "target" ? "targets" : name;
+}
+
+async function readText(path: string): Promise<string> {
+  let bytes: Buffer | undefined;
+  try {
+    if ((await stat(path)).size <= MAX_CONFIG_BYTES) bytes = await readFile(path);
+  } catch (error) {
+    throw fileFailure(error, `the config file ${path}`);
+  }
+  if (!bytes)
+    throw new TailraceError("usage", `The config file ${path} is over 1 MiB.`, "Check that it is the right file.");
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new TailraceError("usage", `The config file ${path} is not UTF-8 text.`, "Save it as UTF-8.");
+  }
+}
+
+function parse(text: string, path: string): unknown {
+  const lineCounter = new LineCounter();
+  // The library's own messages quote the line, which may hold a password.
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "silent" });
+  const [problem] = [...document.errors, ...document.warnings];
+  const remedy = "Correct it. In YAML, put quotes around a value that begins with * or holds ': ' or ' #'.";
+  if (problem) {
+    const { line, col } = lineCounter.linePos(problem.pos[0]);
+    const cause = problem.code.toLowerCase().replaceAll("_", " ");
+    throw new TailraceError("usage", `${path} line ${line}, column ${col}, is not YAML or JSON: ${cause}.`, remedy);
+  }
+  try {
+    return document.toJS();
+  } catch {
+    throw new TailraceError("usage", `${path} has a value that begins with *, which YAML takes for an alias.`, remedy);
+  }
+}
+
+/** The options in a YAML or JSON file. They are checked later, together with the flags. */
+export async function readConfigFile(path: string): Promise<Record<string, unknown>> {
+  const config = parse(await readText(path), path) ?? {};
+  if (typeof config !== "object" || Array.isArray(config)) {
+    throw new TailraceError(
+      "usage",
+      `${path} is not a map of options.`,
+      "Write one on each line, as in `source: mongodb://…`.",
+    );
+  }
+  const options = new Map<string, unknown>();
+  for (const [key, value] of Object.entries(config)) {
+    const name = optionName(key);
+    if (options.has(name)) throw new TailraceError("usage", `${path} sets ${name} twice.`, "Keep one.");
+    options.set(name, ADDRESS_KEYS.has(name) ? value : expandAll(value));
+  }
+  return Object.fromEntries(options);
+}

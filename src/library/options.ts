@@ -1,0 +1,76 @@
+import type { Notice } from "../change/context.js";
+import type { Progress } from "../pipeline/progress.js";
+
+/** Options that every reader of a log takes. A position is `SECONDS:INCREMENT`, an ISO time, `40m-ago`, `earliest` or `now`. */
+interface CommonConfig {
+  /** An address, or one or more files or folders. `-` is standard input. */
+  source: string | string[];
+  /** Patterns over `database.name`. The default is every user database. */
+  include?: string | string[];
+  exclude?: string | string[];
+  /** Inclusive. */
+  from?: string | Date;
+  /** Exclusive. */
+  until?: string | Date;
+  /** How long a server may stay silent before the connection is made anew. Default `30s`. */
+  timeout?: string;
+  /** How long faults are retried. Default `24h`. */
+  retryFor?: string;
+}
+
+interface CommonHooks {
+  /** Stops cleanly: the call returns, and does not throw. */
+  signal?: AbortSignal;
+  /** Without it, warnings go to `process.emitWarning`. */
+  onNotice?: (notice: Notice) => void;
+}
+
+/** What a config file holds. Each key is a flag of `tailrace sync`. */
+export interface SyncConfig extends CommonConfig {
+  /** Default `sqlite:tailrace.db`. */
+  targets?: string | string[];
+  /** The folder of local state. Default `.tailrace`. */
+  state?: string;
+  /** The pipeline's name in its targets. Default `default`. */
+  name?: string;
+  /** Apply the log as far as it reached at the start, then return. */
+  once?: boolean;
+  /** `FROM=TO` rules, or a map from one to the other. */
+  rename?: string | string[] | Record<string, string>;
+  /** With `from`, on a restored backup: where its data is surely no longer ahead of the log. */
+  overlapUntil?: string | Date;
+  /** Drop what the pipeline wrote, and copy again. */
+  resync?: boolean;
+  /** Resync only if the last resync had another id. */
+  resyncId?: string;
+  onDrift?: "stop" | "repair";
+  /** For the copy, such as `50MB/s`. */
+  maxRate?: string | number;
+  readers?: number;
+  writers?: number;
+  /** The most changes in a batch. */
+  batchOps?: number;
+  /** The most log in a batch, such as `16MB`. */
+  batchBytes?: string | number;
+}
+
+export interface SyncOptions extends SyncConfig, CommonHooks {
+  /** Called four times a second, and once at the end. */
+  onProgress?: (targets: Progress[]) => void;
+}
+
+export interface SyncResult {
+  targets: Progress[];
+  /** Values and names that a target could not hold as they were. */
+  alteredValues: number;
+}
+
+export type Operation = "insert" | "update" | "replace" | "delete" | "ddl";
+
+export interface ReadOptions extends CommonConfig, CommonHooks {
+  /** Wait for new changes at the end of a live log. */
+  follow?: boolean;
+  op?: Operation | Operation[];
+  /** `_id`s, each as JSON or as mongosh prints it. A bare word is also taken as a string and as an ObjectId. */
+  key?: string | string[];
+}

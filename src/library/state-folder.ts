@@ -1,0 +1,25 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { TailraceError } from "../change/errors.js";
+import { fileFailure } from "../drivers/disk.js";
+import { Sqlite } from "../drivers/sqlite/database.js";
+
+/** A process that was just killed may hold the lock for a moment longer. */
+const LOCK_WAIT_MS = 1000;
+
+/** Makes the state folder ours until the returned function is called, or the process dies. */
+export function lockStateFolder(folder: string): () => void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw fileFailure(error, `the state folder ${folder}`);
+  }
+  // Node has no file locks of its own, and SQLite's need no clean-up after SIGKILL.
+  const lock = Sqlite.exclusive(join(folder, "lock"), LOCK_WAIT_MS);
+  if (lock) return () => lock.close();
+  throw new TailraceError(
+    "stopped",
+    `Another sync is already running with the state folder ${folder}.`,
+    "Stop that one first, or give this pipeline its own --state, and its own --name if they share a target.",
+  );
+}

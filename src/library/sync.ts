@@ -1,0 +1,71 @@
+import { TailraceError } from "../change/errors.js";
+import { Selection, warnOfUnusedIncludes } from "../change/selection.js";
+import { counted } from "../change/units.js";
+import { runPipeline } from "../pipeline/pipeline.js";
+import { type SourceConnector, sourceConnector, type TargetConnector, targetConnector } from "./adapters.js";
+import { requireSelected, selectsAnything } from "./nothing-selected.js";
+import type { SyncOptions, SyncResult } from "./options.js";
+import { NoticeReporter } from "./reporter.js";
+import { lockStateFolder } from "./state-folder.js";
+import { type CheckedSync, checkSyncOptions } from "./validate.js";
+
+const DEFAULT_TARGET = "sqlite:tailrace.db";
+
+function targetsOf({ targets }: CheckedSync): TargetConnector[] {
+  const connectors = (targets.length > 0 ? targets : [DEFAULT_TARGET]).map(targetConnector);
+  const twice = connectors.find(({ place }, index) => connectors.findIndex((other) => other.place === place) < index);
+  if (twice) throw new TailraceError("usage", `The target ${twice.label} is given twice.`, "Give each target once.");
+  return connectors;
+}
+
+function requireSoundStart({ from, overlapUntil, resync }: CheckedSync, source: SourceConnector): void {
+  if (!source.isLive) return;
+  if (overlapUntil && !from) {
+    throw new TailraceError(
+      "usage",
+      "--overlap-until has no meaning without --from.",
+      "Add --from, with where the backup began.",
+    );
+  }
+  if (from && resync)
+    throw new TailraceError("usage", "--resync copies again, and --from skips the copy.", "Give one of them.");
+}
+
+/**
+ * Copies the source into each target, then follows its log. It returns when the signal stops it, at the end of files,
+ * or as `once` or `until` say. A failure is a `TailraceError`, and calling again goes on from each target's checkpoint.
+ */
+export async function sync(options: SyncOptions): Promise<SyncResult> {
+  const checked = checkSyncOptions(options);
+  const { include, exclude, rename, timeout, name, state, writers, signal, onProgress } = checked;
+  const selection = new Selection({ include, exclude, rename });
+  const reporter = new NoticeReporter(checked.onNotice);
+  const targets = targetsOf(checked);
+  const unlock = lockStateFolder(state);
+  let source: SourceConnector | undefined;
+  try {
+    source = await sourceConnector(checked.source, { reporter, timeout, scratchFolder: state });
+    requireSoundStart(checked, source);
+    // Found out first, or the checkpoint would pass everything under a misspelled pattern.
+    if (!source.isLive && include.length > 0 && !(await selectsAnything(await source.connect(), selection)))
+      requireSelected(selection);
+    const { connect: connectSource } = source;
+    const context = { reporter, timeout, name, stateFolder: state, writers };
+    const progress = await runPipeline(
+      { ...checked, selection, batch: { operations: checked.batchOps, bytes: checked.batchBytes } },
+      targets.map(({ label, connect }) => ({ label, connectSource, connectTarget: () => connect(context) })),
+      { reporter, signal, onProgress },
+    );
+    if (selection.sawAny && !signal?.aborted) warnOfUnusedIncludes(selection, reporter);
+    for (const { target, unmatchedUpdates } of progress.filter((lane) => lane.unmatchedUpdates > 0)) {
+      reporter.warn(
+        `${counted(unmatchedUpdates, "update")} did not reach ${target}: the files never showed the documents that they ` +
+          "change. To have those, restore a backup from before the files into the target first.",
+      );
+    }
+    return { targets: progress, alteredValues: reporter.alteredValues };
+  } finally {
+    source?.release();
+    unlock();
+  }
+}

@@ -1,0 +1,110 @@
+import type { DdlChange, Origin } from "../change/change.js";
+import { TailraceError } from "../change/errors.js";
+import type { Bookmark } from "../change/position.js";
+import { type Blueprint, CollectionGone, type SourceData } from "../change/source.js";
+import { merged, type Session } from "./session.js";
+import type { Tracked } from "./state.js";
+import { waitingFor } from "./waiting-indexes.js";
+
+/** More ranges than readers, so that all stay busy until near the end. */
+const RANGES_PER_READER = 2;
+
+function partsFor(session: Session): number {
+  return session.shared.settings.readers * RANGES_PER_READER;
+}
+
+function trackedFor(target: string, { creation, indexes, ranges, estimatedRecords }: Blueprint): Tracked {
+  return {
+    target,
+    id: creation.collectionId,
+    isView: creation.ddl.action === "view" || undefined,
+    copy: ranges.length > 0 ? { ranges, copied: 0, estimated: estimatedRecords } : undefined,
+    indexes: waitingFor(indexes),
+  };
+}
+
+/** Drops what the pipeline wrote before, and what stands where it will write. A crash here repeats the step. */
+async function clear(session: Session, more: string[], origin: Origin): Promise<void> {
+  const { catalog } = session;
+  await session.save();
+  const targets = new Set([...catalog.all().map(([, { target }]) => target), ...more]);
+  await session.target.clear([...targets].map((ns): DdlChange => ({ op: "ddl", ns, origin, ddl: { action: "drop" } })));
+  for (const [ns] of catalog.all()) {
+    catalog.delete(ns);
+    await session.saveIfMany();
+  }
+}
+
+/** Every reason to refuse is found here, before anything is written. */
+async function targetNames(session: Session, blueprints: Blueprint[]): Promise<string[]> {
+  const sources = new Map<string, string>();
+  for (const { creation } of blueprints) {
+    const target = session.targetName(creation.ns);
+    const other = sources.get(target);
+    if (other) throw merged(other, creation.ns, target);
+    sources.set(target, creation.ns);
+    const isOurs = session.checkpoint.preparing?.mayReplace || session.catalog.sourceOf(target);
+    if (!isOurs && (await session.target.holdsData(target))) throw session.holdsOtherData(target);
+  }
+  return [...sources.keys()];
+}
+
+async function prepareCopy(session: Session, data: SourceData, until: Bookmark | undefined): Promise<void> {
+  const { start, blueprints } = await data.survey(session.shared.settings.selection, partsFor(session));
+  if (until && !session.isWithin(start.position, until.position)) {
+    throw new TailraceError(
+      "usage",
+      `--until is before ${start.position}, where a copy would begin: a copy cannot show the past.`,
+      "Restore a backup from before that time into the target, and add --from.",
+    );
+  }
+  const targets = await targetNames(session, blueprints);
+  await clear(session, targets, { position: start.position, time: Date.now() });
+  for (const [index, blueprint] of blueprints.entries()) {
+    session.enter(blueprint.creation.ns, trackedFor(targets[index] as string, blueprint));
+    await session.saveIfMany();
+  }
+  await session.recordIntent();
+  for (const [index, { creation }] of blueprints.entries()) {
+    await session.alter(targets[index] as string, creation.origin, creation.ddl);
+  }
+  Object.assign(session.checkpoint, { bookmark: start, overlapUntil: start.position });
+}
+
+async function prepareReplay(session: Session): Promise<void> {
+  const { source, checkpoint } = session;
+  const { from, overlapUntil } = session.shared.settings;
+  const bookmark = await source.locate(from ?? { kind: "earliest" }, "before");
+  const restoredUntil = overlapUntil && (await source.locate(overlapUntil, "after")).position;
+  if (checkpoint.preparing?.mayReplace) await clear(session, [], { position: bookmark.position, time: Date.now() });
+  Object.assign(checkpoint, { bookmark, adopts: true, overlapUntil: restoredUntil, restoredUntil });
+}
+
+/** Gives a pipeline that has no position its first one, and the list of what there is to copy. */
+export async function prepare(session: Session, until: Bookmark | undefined): Promise<void> {
+  const { data } = session.source;
+  await (data && !session.shared.settings.from ? prepareCopy(session, data, until) : prepareReplay(session));
+  session.checkpoint.preparing = undefined;
+}
+
+/** Empties one tracked collection, and lists it to be copied as the source has it now. */
+export async function prepareRecopy(
+  session: Session,
+  data: SourceData,
+  ns: string,
+  id: string | undefined,
+  origin: Origin,
+): Promise<void> {
+  const { target } = session.catalog.get(ns) as Tracked;
+  session.suspects.take(ns);
+  let blueprint: Blueprint | undefined;
+  try {
+    blueprint = await data.describe({ ns, id }, origin.position, partsFor(session));
+  } catch (error) {
+    if (!(error instanceof CollectionGone)) throw error;
+  }
+  await session.alter(target, origin, { action: "drop" });
+  if (blueprint) await session.alter(target, origin, blueprint.creation.ddl);
+  session.catalog.set(ns, blueprint ? trackedFor(target, blueprint) : { target, id, isLost: true });
+  session.extendOverlap(await data.newest());
+}

@@ -1,0 +1,96 @@
+import { type Chunk, type ChunkLimits, isDdl } from "../change/chunk.js";
+
+/** Reads the log ahead of a target, by about one batch, and joins what has gathered into batches. */
+export class BatchQueue {
+  private readonly chunks: Chunk[] = [];
+  private operations = 0;
+  private bytes = 0;
+  private outcome: { error?: unknown } | undefined;
+  private isClosed = false;
+  private wakeReader = (): void => {};
+  private wakeTaker = (): void => {};
+
+  constructor(
+    source: AsyncIterable<Chunk>,
+    private readonly limits: ChunkLimits,
+  ) {
+    void this.fill(source);
+  }
+
+  private async fill(source: AsyncIterable<Chunk>): Promise<void> {
+    try {
+      for await (const chunk of source) {
+        this.push(chunk);
+        while (!this.isClosed && (this.operations >= this.limits.operations || this.bytes >= this.limits.bytes)) {
+          await new Promise<void>((resolve) => {
+            this.wakeReader = resolve;
+          });
+        }
+        if (this.isClosed) break;
+      }
+      this.outcome = {};
+    } catch (error) {
+      this.outcome = { error };
+    }
+    this.wakeTaker();
+  }
+
+  private push(chunk: Chunk): void {
+    const last = this.chunks.at(-1);
+    if (last && this.canJoin(last, chunk)) {
+      for (const change of chunk.changes) last.changes.push(change);
+      Object.assign(last, { bytes: last.bytes + chunk.bytes, bookmark: chunk.bookmark, time: chunk.time });
+    } else this.chunks.push(chunk);
+    this.operations += chunk.changes.length;
+    this.bytes += chunk.bytes;
+    this.wakeTaker();
+  }
+
+  /** A batch that could end on a commit is not drawn out into the next transaction. */
+  private canJoin(first: Chunk, second: Chunk): boolean {
+    if (isDdl(first) || isDdl(second) || !second.bookmark) return false;
+    const operations = first.changes.length + second.changes.length;
+    return (
+      second.changes.length === 0 ||
+      (operations <= this.limits.operations && first.bytes + second.bytes <= this.limits.bytes)
+    );
+  }
+
+  /** Whether the log has ended and all of it is taken. */
+  get isDrained(): boolean {
+    return this.chunks.length === 0 && this.outcome !== undefined && !("error" in this.outcome);
+  }
+
+  /** The next batch, or nothing if none comes in time. The reader's error is thrown once all before it is taken. */
+  async take(waitMs: number): Promise<Chunk | undefined> {
+    if (this.chunks.length === 0 && !this.outcome) {
+      await new Promise<void>((resolve) => {
+        const timer = setTimeout(resolve, waitMs);
+        this.wakeTaker = () => {
+          clearTimeout(timer);
+          resolve();
+        };
+      });
+    }
+    const batch = this.chunks.shift();
+    if (!batch && this.outcome && "error" in this.outcome) throw this.outcome.error;
+    this.operations -= batch?.changes.length ?? 0;
+    this.bytes -= batch?.bytes ?? 0;
+    this.wakeReader();
+    return batch;
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.wakeReader();
+  }
+}
+
+/** Leaves out the first changes of a stream: the part of a transaction that was delivered before a restart. */
+export async function* withoutFirst(count: number, chunks: AsyncIterable<Chunk>): AsyncGenerator<Chunk> {
+  let toSkip = count;
+  for await (const chunk of chunks) {
+    toSkip -= chunk.changes.splice(0, toSkip).length;
+    if (chunk.changes.length > 0 || chunk.bookmark) yield chunk;
+  }
+}

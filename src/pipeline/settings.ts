@@ -1,0 +1,21 @@
+import type { ChunkLimits } from "../change/chunk.js";
+import type { PositionSpec } from "../change/position.js";
+import type { Selection } from "../change/selection.js";
+
+/** How a pipeline runs, after checking and with defaults filled in. */
+export interface Settings {
+  selection: Selection;
+  once: boolean;
+  from?: PositionSpec | undefined;
+  until?: PositionSpec | undefined;
+  overlapUntil?: PositionSpec | undefined;
+  resync: boolean;
+  resyncId?: string | undefined;
+  onDrift: "stop" | "repair";
+  batch: ChunkLimits;
+  readers: number;
+  /** Bytes a second, for the copy. */
+  maxRate?: number | undefined;
+  /** How long faults are retried, in milliseconds. */
+  retryFor: number;
+}

@@ -1,0 +1,139 @@
+import { TailraceError } from "../change/errors.js";
+import type { Bookmark, Position } from "../change/position.js";
+import type { SelectionRules } from "../change/selection.js";
+import type { StateChanges } from "../change/target.js";
+
+/** Covers the checkpoint, the catalog, and the layout of all that Tailrace keeps in a target. */
+export const STATE_FORMAT = 1;
+
+/** A record whose updates did not fit during an overlap. `key` is in base64. */
+export interface Suspect {
+  ns: string;
+  keyText: string;
+  key: string;
+}
+
+export interface Checkpoint {
+  format: number;
+  /** The source's deployment id, where it could be read. */
+  source?: string | undefined;
+  selection: SelectionRules;
+  resyncId?: string | undefined;
+  /** The pipeline began without a copy, so what the target held before belongs to it. */
+  adopts: boolean;
+  /** The target is being cleared for a copy, and has no position yet. */
+  preparing?: { mayReplace: boolean } | undefined;
+  bookmark?: Bookmark | undefined;
+  /** How many changes of the transaction after the bookmark are applied. Only a target that is not atomic has any. */
+  applied?: number | undefined;
+  /** Up to this position, the target may hold records that are newer than the log. */
+  overlapUntil?: Position | undefined;
+  /** Up to this one, so may its collections be: it was restored from a backup. */
+  restoredUntil?: Position | undefined;
+  suspects?: Suspect[] | undefined;
+  /** The record at which the pipeline stopped for drift. The replay after a restart does not excuse it. */
+  drifted?: Omit<Suspect, "key"> | undefined;
+}
+
+/** An index that waits for the end of the overlap. Definitions are in base64. */
+export interface WaitingIndex {
+  name: string;
+  definition: string;
+  modifications: string[];
+}
+
+/** A collection or a view that the pipeline writes. */
+export interface Tracked {
+  /** Its name in the target. */
+  target: string;
+  id?: string | undefined;
+  isView?: boolean | undefined;
+  /** What is left to copy, and how far the copy is. An empty range is a finished one. */
+  copy?: { ranges: string[]; copied: number; estimated: number } | undefined;
+  /** The source no longer had it when it was read. The log will drop it; if not, it is copied again. */
+  isLost?: boolean | undefined;
+  indexes?: WaitingIndex[] | undefined;
+}
+
+const CHECKPOINT = "checkpoint";
+const COLLECTION = "collection:";
+
+/** The collections that a pipeline writes, by their names in the source. Each is stored under a key of its own. */
+export class Catalog {
+  private readonly bySource = new Map<string, Tracked>();
+  private readonly byTarget = new Map<string, string>();
+  private readonly changed = new Set<string>();
+  private readonly copying = new Set<string>();
+
+  constructor(stored: ReadonlyMap<string, string>) {
+    for (const [key, value] of stored)
+      if (key.startsWith(COLLECTION)) this.set(key.slice(COLLECTION.length), JSON.parse(value));
+    this.changed.clear();
+  }
+
+  get(ns: string): Tracked | undefined {
+    return this.bySource.get(ns);
+  }
+
+  all(): [ns: string, tracked: Tracked][] {
+    return [...this.bySource];
+  }
+
+  sourceOf(target: string): string | undefined {
+    return this.byTarget.get(target);
+  }
+
+  set(ns: string, tracked: Tracked): void {
+    this.bySource.set(ns, tracked);
+    this.byTarget.set(tracked.target, ns);
+    if (tracked.copy) this.copying.add(ns);
+    else this.copying.delete(ns);
+    this.changed.add(ns);
+  }
+
+  update(ns: string, changes: Partial<Tracked>): void {
+    this.set(ns, { ...(this.get(ns) as Tracked), ...changes });
+  }
+
+  delete(ns: string): void {
+    const tracked = this.get(ns);
+    if (!tracked) return;
+    this.bySource.delete(ns);
+    this.byTarget.delete(tracked.target);
+    this.copying.delete(ns);
+    this.changed.add(ns);
+  }
+
+  get hasCopyWork(): boolean {
+    return this.copying.size > 0;
+  }
+
+  get changeCount(): number {
+    return this.changed.size;
+  }
+
+  takeChanges(): [key: string, value: string | null][] {
+    const changes = [...this.changed].map((ns): [string, string | null] => {
+      const tracked = this.get(ns);
+      return [COLLECTION + ns, tracked ? JSON.stringify(tracked) : null];
+    });
+    this.changed.clear();
+    return changes;
+  }
+}
+
+export function readCheckpoint(stored: ReadonlyMap<string, string>, target: string): Checkpoint | undefined {
+  const text = stored.get(CHECKPOINT);
+  if (text === undefined) return undefined;
+  const checkpoint: Checkpoint = JSON.parse(text);
+  if (checkpoint.format <= STATE_FORMAT) return checkpoint;
+  throw new TailraceError(
+    "usage",
+    `The checkpoint in ${target} has format ${checkpoint.format}, and this version reads up to format ${STATE_FORMAT}.`,
+    "Upgrade Tailrace: a newer version wrote it.",
+  );
+}
+
+export function stateChanges(checkpoint: Checkpoint, catalog: Catalog): StateChanges {
+  return new Map([...catalog.takeChanges(), [CHECKPOINT, JSON.stringify(checkpoint)]]);
+}

@@ -1,0 +1,63 @@
+import { createReadStream } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { TailraceError } from "../../change/errors.js";
+import { fileFailure } from "../../drivers/disk.js";
+import { ScratchFile } from "../../drivers/scratch-file.js";
+
+/** A regular file that can be read more than once. */
+export interface Input {
+  path: string;
+  /** Its name in messages. */
+  label: string;
+  release?(): void;
+}
+
+const OPLOG_FILE = /\.(bson|jsonl?|ndjson|txt)(\.gz)?$/i;
+const DUMPED_OPLOG = /^oplog(\.rs)?\.bson(\.gz)?$/;
+
+/** A pipe is kept in a scratch file, since each target reads the source by itself. */
+async function spool(stream: AsyncIterable<Buffer>, label: string, scratchFolder: string): Promise<Input> {
+  const file = new ScratchFile(scratchFolder);
+  for await (const bytes of stream) file.append(bytes);
+  return { path: `/dev/fd/${file.descriptor}`, label, release: () => file.close() };
+}
+
+/** The oplog of a mongodump folder, or else every file in a folder that may be one. */
+async function inFolder(folder: string): Promise<string[]> {
+  const names = (await readdir(folder)).sort(new Intl.Collator("en", { numeric: true }).compare);
+  const dumped = names.filter((name) => DUMPED_OPLOG.test(name));
+  if (dumped.length === 0 && names.includes("local")) return inFolder(join(folder, "local"));
+  const isDump = names.some((name) => /(^prelude|\.metadata)\.json/.test(name)) || (await holdsFolder(folder, names));
+  const chosen = isDump && dumped.length > 0 ? dumped : names.filter((name) => !isDump && OPLOG_FILE.test(name));
+  if (chosen.length > 0) return chosen.map((name) => join(folder, name));
+  throw new TailraceError(
+    "usage",
+    `The folder ${folder} holds no oplog file, or holds other folders too.`,
+    "Name the files themselves, or dump with `mongodump --oplog`.",
+  );
+}
+
+async function holdsFolder(folder: string, names: string[]): Promise<boolean> {
+  const kinds = await Promise.all(names.map((name) => stat(join(folder, name))));
+  return kinds.some((kind) => kind.isDirectory());
+}
+
+/** Turns the names of files, folders, pipes and `-` into regular files. */
+export async function openInputs(names: string[], scratchFolder: string): Promise<Input[]> {
+  const inputs: Input[] = [];
+  for (const name of names) {
+    try {
+      const kind = name === "-" ? undefined : await stat(name);
+      if (!kind) inputs.push(await spool(process.stdin, "standard input", scratchFolder));
+      else if (kind.isFile()) inputs.push({ path: name, label: name });
+      else if (kind.isDirectory()) inputs.push(...(await inFolder(name)).map((path) => ({ path, label: path })));
+      else inputs.push(await spool(createReadStream(name), name, scratchFolder));
+    } catch (error) {
+      for (const input of inputs) input.release?.();
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw fileFailure(error, name);
+      throw new TailraceError("usage", `There is no file ${name}.`, "Give an oplog file, or a mongodb:// address.");
+    }
+  }
+  return inputs;
+}

@@ -1,0 +1,135 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Timestamp, UUID } from "mongodb";
+import { BUCKETS_PREFIX, type Ddl, type Index, splitNamespace } from "../../change/change.js";
+import type { Selection } from "../../change/selection.js";
+import { CollectionGone, type CollectionRef } from "../../change/source.js";
+import { Code, ignoring } from "../../drivers/mongodb/errors.js";
+import { find } from "../../formats/bson/scan.js";
+import { EMPTY_DOCUMENT } from "../../formats/bson/write.js";
+import { creation, readIndex, viewDefinition } from "../../formats/oplog/commands.js";
+import { changesOf } from "../../formats/oplog/decode.js";
+import type { Entry } from "../../formats/oplog/entry.js";
+import { roleOf } from "../../formats/oplog/transaction.js";
+import type { Oplog } from "./oplog.js";
+
+/** A collection or a view, as the server lists it. */
+export interface Listed extends CollectionRef {
+  ddl: Ddl;
+  indexes: Index[];
+}
+
+const RELIST_PAUSE_MS = 20;
+
+/** Names a collection in a command. By its UUID, it is still found after a rename. */
+export function nameOrId({ ns, id }: CollectionRef): string | UUID {
+  return id ? new UUID(id) : splitNamespace(ns)[1];
+}
+
+/** The server's own collections, which hold nothing of users' or which follow from other entries. */
+function isInternal(name: string): boolean {
+  return name === "system.views" || name === "system.profile" || name.startsWith("system.drop.");
+}
+
+/** Reads the source's collections, views and indexes. */
+export class SourceCatalog {
+  constructor(private readonly oplog: Oplog) {}
+
+  /**
+   * The selected collections exactly as they were at one entry, so that the log's DDL can be applied from there, once.
+   * A server lists only the present, so each database is listed again until no DDL ran in it meanwhile.
+   */
+  async snapshot(selection: Selection): Promise<{ start: Entry; collections: Listed[] }> {
+    const listed = new Map<string, { since: bigint; collections: Listed[] }>();
+    let member = "";
+    let scannedTo: bigint | undefined;
+    for (; ; await sleep(RELIST_PAUSE_MS)) {
+      const memberBefore = await this.member();
+      if (memberBefore !== member) listed.clear();
+      member = memberBefore;
+      const start = await this.oplog.newestCommitted();
+      const databases = (await this.databases()).filter((name) => selection.has(name));
+      for (const database of databases) {
+        if (listed.has(database)) continue;
+        listed.set(database, { since: start.ts, collections: await this.list(database, (ns) => selection.has(ns)) });
+      }
+      let isSettled = true;
+      for (const [database, ts] of await this.ddlAfter(scannedTo ?? start.ts, selection)) {
+        const since = listed.get(database)?.since ?? start.ts;
+        if (ts <= since) continue;
+        listed.delete(database);
+        isSettled = false;
+      }
+      scannedTo = start.ts;
+      if (isSettled && member === (await this.member())) {
+        return { start, collections: [...listed.values()].flatMap(({ collections }) => collections) };
+      }
+    }
+  }
+
+  /** One collection as it is now, under the name that the caller knows it by. */
+  async describe({ ns, id }: CollectionRef): Promise<Listed> {
+    const [database] = splitNamespace(ns);
+    const [found] = await this.list(database, (name, uuid) => (id ? uuid === id : name === ns));
+    if (!found) throw new CollectionGone();
+    return { ...found, ns };
+  }
+
+  /** What one member listed may be rolled back after an election. */
+  private async member(): Promise<string> {
+    const { me, electionId } = await this.oplog.hello();
+    return `${me} ${electionId}`;
+  }
+
+  private async databases(): Promise<string[]> {
+    const command = { listDatabases: 1, nameOnly: true };
+    const reply = await this.oplog.connection.command("admin", command, "primaryPreferred");
+    return reply.databases.map((database: { name: string }) => database.name);
+  }
+
+  private async list(database: string, wanted: (ns: string, id: string | undefined) => boolean): Promise<Listed[]> {
+    const collections: Listed[] = [];
+    for (const info of await this.oplog.connection.all(database, { listCollections: 1 }, "primaryPreferred")) {
+      const name = find(info, "name")?.string() as string;
+      const type = find(info, "type")?.string();
+      const id = find(info, "info", "uuid")?.binary()?.toString("hex");
+      const options = find(info, "options")?.document() ?? EMPTY_DOCUMENT;
+      const ns = `${database}.${name}`;
+      // A time series is listed twice. The collection of its buckets is the one that the log speaks of.
+      const isViewOfBuckets = type === "timeseries" && !id && !name.startsWith(BUCKETS_PREFIX);
+      if (isInternal(name) || isViewOfBuckets || !wanted(ns, id)) continue;
+      if (type === "view") collections.push({ ns, ddl: viewDefinition(database, options), indexes: [] });
+      else collections.push({ ns, id, ddl: creation(options), indexes: await this.indexes({ ns, id }) });
+    }
+    return collections;
+  }
+
+  /** The finished secondary indexes. One that is being built arrives through the log, if it commits. */
+  private async indexes(collection: CollectionRef): Promise<Index[]> {
+    const [database] = splitNamespace(collection.ns);
+    const command = { listIndexes: nameOrId(collection), includeBuildUUIDs: true };
+    const listing = this.oplog.connection.all(database, command, "primaryPreferred");
+    return ((await listing.catch(ignoring(Code.namespaceNotFound))) ?? [])
+      .filter((item) => !find(item, "buildUUID"))
+      .map((item) => find(item, "spec")?.document() ?? item)
+      .filter((spec) => !find(spec, "clustered"))
+      .map(readIndex)
+      .filter((index) => index.name !== "_id_");
+  }
+
+  /**
+   * The database and timestamp of each selected DDL after `ts`, committed or not.
+   * A transaction can only create, and creating what was already listed does no harm.
+   */
+  private async ddlAfter(ts: bigint, selection: Selection): Promise<[string, bigint][]> {
+    const isDdl = [{ op: "c", "o.applyOps": { $exists: false } }, { ns: /\.system\.views$/ }];
+    const entries = await this.oplog.find({ filter: { ts: { $gt: new Timestamp(ts) }, $or: isDdl } });
+    return entries
+      .filter((entry) => roleOf(entry) === "alone")
+      .flatMap((entry) =>
+        changesOf(entry, entry, (ns) => selection.has(ns)).map(({ ns }): [string, bigint] => [
+          splitNamespace(ns)[0],
+          entry.ts,
+        ]),
+      );
+  }
+}

@@ -1,0 +1,123 @@
+import { type Origin, type RecordChange, splitNamespace } from "../../change/change.js";
+import type { Bookmark, Position } from "../../change/position.js";
+import type { Selection } from "../../change/selection.js";
+import {
+  type Blueprint,
+  CollectionGone,
+  type CollectionRef,
+  type CopyPage,
+  type Page,
+  type SourceData,
+} from "../../change/source.js";
+import type { MongoConnection } from "../../drivers/mongodb/connection.js";
+import { Code, CURSOR_ENDED, hasCode } from "../../drivers/mongodb/errors.js";
+import { findByKeys } from "../../drivers/mongodb/lookup.js";
+import { DocumentChange } from "../../formats/oplog/document-change.js";
+import { secondsOf, toTimestamp } from "../../formats/oplog/timestamp.js";
+import { type Listed, nameOrId, SourceCatalog } from "./catalog.js";
+import { majorityAfter, type Oplog } from "./oplog.js";
+import { planRanges, type Range, RangeMoved, rangeAfter, rangeQuery, withoutCopied } from "./ranges.js";
+
+const FETCH_PAGE_BYTES = 4 * 1024 * 1024;
+
+function originAt(position: Position): Origin {
+  return { position, time: secondsOf(toTimestamp(position)) * 1000 };
+}
+
+function pageOf(op: RecordChange["op"], ns: string, origin: Origin, documents: Buffer[]): Page {
+  return {
+    changes: documents.map((document) => new DocumentChange(op, ns, origin, document)),
+    bytes: documents.reduce((sum, document) => sum + document.length, 0),
+  };
+}
+
+/** Reads the documents of a live replica set. */
+export class MongoData implements SourceData {
+  private readonly connection: MongoConnection;
+  private readonly catalog: SourceCatalog;
+
+  constructor(private readonly oplog: Oplog) {
+    this.connection = oplog.connection;
+    this.catalog = new SourceCatalog(oplog);
+  }
+
+  async newest(): Promise<Position> {
+    return (await this.connection.explain(this.oplog.newestCommitted())).position;
+  }
+
+  async survey(selection: Selection, parts: number): Promise<{ start: Bookmark; blueprints: Blueprint[] }> {
+    const { start, collections } = await this.connection.explain(this.catalog.snapshot(selection));
+    const blueprints: Blueprint[] = [];
+    for (const collection of collections) blueprints.push(await this.blueprint(collection, start.position, parts));
+    return { start: start.bookmark(), blueprints };
+  }
+
+  async describe(collection: CollectionRef, since: Position, parts: number): Promise<Blueprint> {
+    return this.blueprint(await this.connection.explain(this.catalog.describe(collection)), since, parts);
+  }
+
+  private async blueprint(collection: Listed, position: Position, parts: number): Promise<Blueprint> {
+    const { ns, id, ddl, indexes } = collection;
+    const { ranges, count } = await this.connection.explain(planRanges(this.connection, collection, parts));
+    return {
+      creation: { op: "ddl", ns, origin: originAt(position), ddl, collectionId: id },
+      indexes,
+      ranges: ranges.map((range) => JSON.stringify(range)),
+      estimatedRecords: count,
+    };
+  }
+
+  copy(collection: CollectionRef, range: string, since: Position, pageBytes: number): AsyncIterable<CopyPage> {
+    return this.connection.explainEach(this.copyRange(collection, JSON.parse(range), since, pageBytes));
+  }
+
+  private async *copyRange(
+    collection: CollectionRef,
+    range: Range,
+    since: Position,
+    pageBytes: number,
+  ): AsyncGenerator<CopyPage> {
+    const [database] = splitNamespace(collection.ns);
+    const origin = originAt(since);
+    const readConcern = majorityAfter(toTimestamp(since));
+    const options = { readPreference: this.connection.client.readPreference, pageBytes };
+    for (let rest = range; ; ) {
+      try {
+        const pages = this.connection.pages(database, { ...rangeQuery(collection, rest), readConcern }, options);
+        for await (const documents of withoutCopied(rest, pages)) {
+          if (documents.length === 0) continue;
+          rest = rangeAfter(rest, documents);
+          yield { ...pageOf("insert", collection.ns, origin, documents), rest: JSON.stringify(rest) };
+        }
+        return;
+      } catch (error) {
+        if (hasCode(error, Code.namespaceNotFound)) throw new CollectionGone();
+        if (error instanceof RangeMoved) rest = { order: "natural", copied: 0, checksum: 0 };
+        // A rename or a drop kills the cursor. Asking again by UUID tells which it was.
+        else if (!hasCode(error, ...CURSOR_ENDED)) throw error;
+      }
+    }
+  }
+
+  fetch(collection: CollectionRef, keys: Buffer[], since: Position): AsyncIterable<Page> {
+    return this.connection.explainEach(this.fetchKeys(collection, keys, since));
+  }
+
+  private async *fetchKeys(collection: CollectionRef, keys: Buffer[], since: Position): AsyncGenerator<Page> {
+    const { ns } = collection;
+    const origin = originAt(since);
+    const absent = new Map(pageOf("delete", ns, origin, keys).changes.map((change) => [change.keyText, change]));
+    const command = { find: nameOrId(collection), readConcern: majorityAfter(toTimestamp(since)) };
+    const options = { readPreference: this.connection.client.readPreference, pageBytes: FETCH_PAGE_BYTES };
+    try {
+      for await (const found of findByKeys(this.connection, splitNamespace(ns)[0], command, keys, options)) {
+        // Under a collation, a key can find a document of another spelling. That one has entries of its own.
+        const documents = [...found].filter(([key]) => absent.delete(key)).map(([, document]) => document);
+        yield pageOf("replace", ns, origin, documents);
+      }
+    } catch (error) {
+      throw hasCode(error, Code.namespaceNotFound) ? new CollectionGone() : error;
+    }
+    yield { changes: [...absent.values()], bytes: 0 };
+  }
+}

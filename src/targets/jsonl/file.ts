@@ -1,0 +1,116 @@
+import { existsSync } from "node:fs";
+import { type FileHandle, open, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import type { Address, TargetContext } from "../../change/context.js";
+import { TailraceError } from "../../change/errors.js";
+import type { StateChanges, Target } from "../../change/target.js";
+import { fileFailure } from "../../drivers/disk.js";
+import { Sqlite } from "../../drivers/sqlite/database.js";
+import { pathOf } from "../path.js";
+import { StateTable } from "../sql/state-table.js";
+import { LinesTarget } from "./lines-target.js";
+
+const LENGTH = ":length";
+const LOCK_WAIT_MS = 1000;
+
+/**
+ * A file of JSON lines. Its state is in a small SQLite file beside it, and includes its length: what lies beyond that
+ * was never committed, and is cut off.
+ */
+class JsonlFile extends LinesTarget {
+  private readonly state: StateTable;
+  private file: FileHandle | undefined;
+  private length = 0;
+  private committedLength = 0;
+  /** The file has lines of unknown origin. */
+  private isForeign = false;
+
+  constructor(
+    private readonly path: string,
+    private readonly sidecar: Sqlite,
+    context: TargetContext,
+  ) {
+    super(context.reporter);
+    this.state = new StateTable(sidecar, context.name);
+  }
+
+  private async onFile<T>(work: (file: FileHandle) => Promise<T>): Promise<T> {
+    try {
+      this.file ??= await open(this.path, "a");
+      return await work(this.file);
+    } catch (error) {
+      throw fileFailure(error, this.path);
+    }
+  }
+
+  async readState(): Promise<Map<string, string>> {
+    // Removing the file starts over, as it does with a SQLite target.
+    if (!existsSync(this.path)) this.state.erase();
+    const other = this.state.otherPipeline();
+    if (other === undefined) return this.state.read();
+    const remedy = "Give each pipeline a file of its own.";
+    throw new TailraceError("usage", `${this.path} is written by the pipeline "${other}".`, remedy);
+  }
+
+  async takeOver(): Promise<void> {
+    const { size } = await this.onFile((file) => file.stat());
+    const stored = this.state.get(LENGTH);
+    this.isForeign = stored === undefined && size > 0;
+    this.length = this.committedLength = Number(stored ?? size);
+    if (size > this.length) await this.onFile((file) => file.truncate(this.length));
+    this.state.takeOver();
+  }
+
+  private async requireWhole(): Promise<void> {
+    const size = (await stat(this.path).catch(() => undefined))?.size ?? 0;
+    if (size === this.length) return;
+    throw new TailraceError(
+      "stopped",
+      `${this.path} has ${size} bytes where Tailrace wrote ${this.length}: something else has changed it.`,
+      "Put the file back as it was, or remove it to start over.",
+    );
+  }
+
+  protected async append(text: string): Promise<void> {
+    await this.requireWhole();
+    const bytes = Buffer.from(text);
+    await this.onFile((file) => file.appendFile(bytes));
+    this.length += bytes.length;
+  }
+
+  async holdsData(): Promise<boolean> {
+    return this.isForeign;
+  }
+
+  async clear(): Promise<void> {
+    this.state.commit(new Map([[LENGTH, "0"]]));
+    await this.onFile((file) => file.truncate(0));
+    this.length = this.committedLength = 0;
+    this.isForeign = false;
+  }
+
+  async commit(state: StateChanges): Promise<void> {
+    if (this.length !== this.committedLength) await this.onFile((file) => file.datasync());
+    this.state.commit(new Map([...state, [LENGTH, String(this.length)]]));
+    this.committedLength = this.length;
+  }
+
+  async close(): Promise<void> {
+    await this.file?.close();
+    this.sidecar.close();
+  }
+}
+
+export async function connect(address: Address, context: TargetContext): Promise<Target> {
+  const path = pathOf(address);
+  if ((await stat(path).catch(() => undefined))?.isFile() === false) {
+    throw new TailraceError("usage", `${path} is not a regular file.`, "Give a file, or - for standard output.");
+  }
+  const sidecar = Sqlite.exclusive(join(dirname(path), `_tailrace.${basename(path)}.state`), LOCK_WAIT_MS);
+  if (sidecar) return new JsonlFile(path, sidecar, context);
+  throw new TailraceError(
+    "stopped",
+    `Another sync is writing ${path}.`,
+    "Stop that one, or give this one another file.",
+  );
+}

@@ -1,0 +1,135 @@
+import {
+  type DdlChange,
+  groupByNamespace,
+  logicalNamespace,
+  type RecordChange,
+  splitNamespace,
+} from "../../change/change.js";
+import type { Address, TargetContext } from "../../change/context.js";
+import type { Deployment } from "../../change/deployment.js";
+import { Limiter } from "../../change/limiter.js";
+import type { Misfit, StateChanges, Target, WriteOptions } from "../../change/target.js";
+import type { MongoConnection } from "../../drivers/mongodb/connection.js";
+import { Bulk } from "./bulk.js";
+import { Caps } from "./capped.js";
+import { Collections } from "./collections.js";
+import { Expiry } from "./expiry.js";
+import { HeldBack } from "./held.js";
+import { TargetServer } from "./server.js";
+import { StateCollection } from "./state.js";
+import { Structure } from "./structure.js";
+import { DocumentWriter } from "./writer.js";
+
+/** Any MongoDB deployment. Documents arrive as the bytes that left the source. */
+class MongoTarget implements Target {
+  readonly atomic = false;
+  readonly deployment: Deployment | undefined;
+  private readonly connection: MongoConnection;
+  private readonly state: StateCollection;
+  private readonly collections: Collections;
+  private readonly held: HeldBack;
+  private readonly expiry: Expiry;
+  private readonly writer: DocumentWriter;
+  private readonly structure: Structure;
+  private readonly collectionsAtOnce: Limiter;
+
+  constructor(
+    private readonly server: TargetServer,
+    context: TargetContext,
+  ) {
+    this.connection = server.connection;
+    this.deployment = server.connection.deployment;
+    this.state = new StateCollection(server);
+    this.collections = new Collections(server.connection);
+    this.held = new HeldBack(server, this.collections);
+    this.expiry = new Expiry(this.held, context.reporter);
+    const caps = new Caps(server, this.held);
+    this.writer = new DocumentWriter(server, new Bulk(server, new Limiter(context.writers)), this.held, caps);
+    this.structure = new Structure(server, this.collections, this.held, caps, this.expiry);
+    this.collectionsAtOnce = new Limiter(context.writers);
+  }
+
+  private explain<T>(work: () => Promise<T>): Promise<T> {
+    return this.connection.explain(work());
+  }
+
+  readState(): Promise<Map<string, string>> {
+    return this.explain(() => this.state.read());
+  }
+
+  takeOver(): Promise<void> {
+    return this.explain(async () => {
+      this.connection.requireVersion5();
+      await this.server.endEarlierWrites();
+      await this.state.takeOver();
+      await this.held.load();
+      await this.expiry.announceAll();
+    });
+  }
+
+  list(database: string): Promise<{ ns: string; isView: boolean }[]> {
+    return this.explain(async () =>
+      (await this.collections.inDatabase(database))
+        .filter(({ name, type }) => type !== "timeseries" && name !== "system.views" && name !== "system.profile")
+        .map(({ ns, type }) => ({ ns, isView: type === "view" })),
+    );
+  }
+
+  holdsData(ns: string): Promise<boolean> {
+    return this.explain(async () => {
+      // What stands under a time series' own name is dropped with it.
+      for (const candidate of new Set([ns, logicalNamespace(ns)])) {
+        const { type } = await this.collections.get(candidate);
+        if (type === "absent" || type === "view") continue;
+        const [database, name] = splitNamespace(candidate);
+        if ((await this.connection.all(database, { find: name, projection: { _id: 1 }, limit: 1 })).length > 0)
+          return true;
+      }
+      return false;
+    });
+  }
+
+  async clear(drops: DdlChange[]): Promise<void> {
+    for (const drop of drops) {
+      for (const ns of new Set([drop.ns, logicalNamespace(drop.ns)])) await this.alter({ ...drop, ns });
+    }
+  }
+
+  load(ns: string, changes: RecordChange[]): Promise<void> {
+    return this.explain(async () => this.writer.load(await this.collections.get(ns), changes));
+  }
+
+  write(changes: RecordChange[], options: WriteOptions): Promise<Misfit[]> {
+    return this.explain(async () => {
+      const misfits: Misfit[] = [];
+      await Promise.all(
+        [...groupByNamespace(changes)].map(([ns, group]) =>
+          this.collectionsAtOnce.run(async () =>
+            this.writer.write(await this.collections.get(ns), group, options, misfits),
+          ),
+        ),
+      );
+      return misfits;
+    });
+  }
+
+  alter(change: DdlChange): Promise<void> {
+    return this.explain(() => this.structure.alter(change));
+  }
+
+  settle(): Promise<void> {
+    return this.explain(() => this.writer.settle());
+  }
+
+  commit(state: StateChanges): Promise<void> {
+    return this.explain(() => this.state.commit(state));
+  }
+
+  close(): Promise<void> {
+    return this.server.close();
+  }
+}
+
+export async function connect(address: Address, context: TargetContext): Promise<Target> {
+  return new MongoTarget(await TargetServer.open(address, context), context);
+}

@@ -1,0 +1,87 @@
+import type { Origin, RecordChange } from "../../change/change.js";
+import type { Misfit, WriteOptions } from "../../change/target.js";
+import { Code } from "../../drivers/mongodb/errors.js";
+import { DocumentChange } from "../../formats/oplog/document-change.js";
+import { CollectionBatch, refused } from "./batch.js";
+import type { Bulk } from "./bulk.js";
+import { type Caps, writeCapped } from "./capped.js";
+import type { Collection } from "./collections.js";
+import type { HeldBack } from "./held.js";
+import type { TargetServer } from "./server.js";
+
+/** A held-back document is the result of changes whose positions are no longer known. */
+const EARLIER: Origin = { position: "", time: 0 };
+
+/**
+ * Writes documents, whatever the collection's indexes.
+ *
+ * Two documents that swap a unique value block each other in a folded batch, and a replay over newer data meets
+ * values that are taken for now. Such a document is held back, durably, and taken out of the collection. It goes in
+ * again at once if it can, and else joins each later batch until it fits.
+ */
+export class DocumentWriter {
+  constructor(
+    private readonly server: TargetServer,
+    private readonly bulk: Bulk,
+    private readonly held: HeldBack,
+    private readonly caps: Caps,
+  ) {}
+
+  private batch(collection: Collection, options: WriteOptions, misfits: Misfit[]): CollectionBatch {
+    return new CollectionBatch(this.server.connection, this.bulk, collection, options, misfits);
+  }
+
+  async load(collection: Collection, changes: RecordChange[]): Promise<void> {
+    await this.caps.lift(collection);
+    const batch = this.batch(collection, { overlap: true, countMisfits: false }, []);
+    await batch.insert(changes.map((change) => ({ change, document: change.after as Buffer })));
+    // There is no other index yet, so a duplicate is a document that was copied before a restart.
+    const refusal = batch.refusals.find(({ code }) => code !== Code.duplicateKey);
+    if (refusal) throw refused(refusal);
+  }
+
+  async write(
+    collection: Collection,
+    changes: RecordChange[],
+    options: WriteOptions,
+    misfits: Misfit[],
+  ): Promise<void> {
+    if (options.overlap) await this.caps.lift(collection);
+    const waiting = [...this.held.of("document", collection)];
+    const again = waiting.map(
+      ([, document]): RecordChange => new DocumentChange("insert", collection.ns, EARLIER, document),
+    );
+    const batch = this.batch(collection, options, misfits);
+    const all = again.concat(changes);
+    await (collection.isCapped ? writeCapped(batch, all) : batch.write(all));
+
+    const blocked = batch.refusals.map(({ item }) => item);
+    const hopeless = batch.refusals.find(({ code }) => code !== Code.duplicateKey);
+    if (hopeless && !options.overlap) throw refused(hopeless);
+    await this.held.put(
+      "document",
+      collection,
+      blocked.map(({ change, document }) => [change.keyText, document]),
+    );
+    const [undeletable] = await batch.delete(blocked.map(({ change }) => change));
+    if (undeletable) throw refused(batch.refusals[0] ?? undeletable);
+    await batch.retryRefusals();
+
+    const stillBlocked = new Set(batch.refusals.map(({ item }) => item.change.keyText));
+    const keys = [...this.held.of("document", collection).keys()];
+    await this.held.release(
+      "document",
+      collection,
+      keys.filter((key) => !stillBlocked.has(key)),
+    );
+    if (batch.refusals[0] && !options.overlap) throw refused(batch.refusals[0]);
+  }
+
+  /** Once the data is that of one position, every document fits. */
+  async settle(): Promise<void> {
+    for (const collection of await this.held.holders("document")) {
+      await this.write(collection, [], { overlap: false, countMisfits: false }, []);
+    }
+    for (const collection of await this.held.holders("cap")) await this.caps.restore(collection);
+  }
+}
