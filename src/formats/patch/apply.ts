@@ -112,6 +112,9 @@ class Patcher {
 /** The document after an update, or `undefined` if the update does not fit it. */
 export function applyPatch(document: Buffer, patch: Buffer, overNewerData = false): Buffer | undefined {
   const edits = readEdits(patch);
+  // Before 8.0, a diff can say to move `_id`, but the server keeps it first.
+  const idEdit = edits.fields.get("_id");
+  if (idEdit?.action === "append") idEdit.action = "set";
   const patcher = new Patcher(document.length + patch.length, overNewerData);
   try {
     if (edits.container === "array") return undefined;

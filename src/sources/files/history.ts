@@ -48,9 +48,14 @@ async function firstEntry(input: Input): Promise<Entry | undefined> {
 
 const identityOf = (entry: Entry): string => `${entry.ts} ${entry.proof}`;
 
-/** Nothing depends on the order of these, and edited dumps do hold them out of order. */
+/** No document depends on the order of these, and edited dumps do hold them out of order. */
 function isOrderFree(entry: Entry): boolean {
-  return entry.op === "n" || Boolean(entry.op === "c" && entry.argument("indexBuildUUID"));
+  if (entry.op !== "c") return entry.op === "n";
+  return Boolean(entry.argument("indexBuildUUID") ?? entry.argument("createIndexes"));
+}
+
+function isLater(entry: Entry, other: Entry): boolean {
+  return entry.ts > other.ts || (entry.ts === other.ts && entry.repeat > other.repeat);
 }
 
 function outOfOrder(entry: Entry, newest: Entry): TailraceError {
@@ -77,12 +82,7 @@ export async function* joinedHistory(inputs: Input[]): AsyncGenerator<Entry[]> {
     let repeatsUntil = headsMet.has(head) ? newest : undefined;
     yield* mapPages(entriesOf(input), (entry) => {
       if (headTimes.has(entry.ts)) headsMet.add(identityOf(entry));
-      if (
-        repeatsUntil &&
-        entry.ts <= repeatsUntil.ts &&
-        (entry.ts < repeatsUntil.ts || entry.repeat <= repeatsUntil.repeat)
-      )
-        return undefined;
+      if (repeatsUntil && !isLater(entry, repeatsUntil)) return undefined;
       repeatsUntil = undefined;
       if (!newest || entry.ts >= newest.ts) newest = entry;
       else if (!isOrderFree(entry)) throw outOfOrder(entry, newest);
@@ -112,7 +112,7 @@ export async function* resumed(history: AsyncIterable<Entry[]>, point: Bookmark)
     for (; !isJoined && earlier < entries.length; earlier++) {
       const entry = entries[earlier] as Entry;
       first ??= entry;
-      if (entry.ts > ts) throw notInFiles(ts, first);
+      if (first.ts > ts) throw notInFiles(ts, first);
       isJoined = entry.ts === ts && entry.proof === point.proof;
     }
     yield { entries, earlier };

@@ -16,7 +16,7 @@ import { DocumentChange } from "../../formats/oplog/document-change.js";
 import { secondsOf, toTimestamp } from "../../formats/oplog/timestamp.js";
 import { type Listed, nameOrId, SourceCatalog } from "./catalog.js";
 import { majorityAfter, type Oplog } from "./oplog.js";
-import { planRanges, type Range, RangeMoved, rangeAfter, rangeQuery, withoutCopied } from "./ranges.js";
+import { planRanges, type Range, RangeMoved, rangePages, rangeQueries } from "./ranges.js";
 
 const FETCH_PAGE_BYTES = 4 * 1024 * 1024;
 
@@ -83,16 +83,17 @@ export class MongoData implements SourceData {
     const options = { readPreference: this.connection.client.readPreference, pageBytes };
     for (let rest = range; ; ) {
       try {
-        const pages = this.connection.pages(database, { ...rangeQuery(collection, rest), readConcern }, options);
-        for await (const documents of withoutCopied(rest, pages)) {
-          if (documents.length === 0) continue;
-          rest = rangeAfter(rest, documents);
-          yield { ...pageOf("insert", collection.ns, origin, documents), rest: JSON.stringify(rest) };
+        for (const query of rangeQueries(collection, rest)) {
+          const pages = this.connection.pages(database, { ...query, readConcern }, options);
+          for await (const page of rangePages(rest, pages)) {
+            rest = page.rest;
+            yield { ...pageOf("insert", collection.ns, origin, page.documents), rest: JSON.stringify(rest) };
+          }
         }
         return;
       } catch (error) {
         if (hasCode(error, Code.namespaceNotFound)) throw new CollectionGone();
-        if (error instanceof RangeMoved) rest = { order: "natural", copied: 0, checksum: 0 };
+        if (error instanceof RangeMoved) rest = { order: "natural" };
         // A rename or a drop kills the cursor. Asking again by UUID tells which it was.
         else if (!hasCode(error, ...CURSOR_ENDED)) throw error;
       }

@@ -1,14 +1,13 @@
-import { crc32 } from "node:zlib";
-import type { Document } from "mongodb";
+import { type Document, MaxKey } from "mongodb";
 import { BUCKETS_PREFIX, splitNamespace } from "../../change/change.js";
 import type { CollectionRef } from "../../change/source.js";
 import type { MongoConnection } from "../../drivers/mongodb/connection.js";
-import { Code, ignoring } from "../../drivers/mongodb/errors.js";
+import { Code, hasCode, ignoring } from "../../drivers/mongodb/errors.js";
 import { idOf } from "../../drivers/mongodb/lookup.js";
 import { withRawFields } from "../../drivers/mongodb/raw.js";
 import { keyText } from "../../formats/bson/key.js";
 import { find } from "../../formats/bson/scan.js";
-import { build, EMPTY_DOCUMENT } from "../../formats/bson/write.js";
+import { amend, build, EMPTY_DOCUMENT } from "../../formats/bson/write.js";
 import { type Listed, nameOrId } from "./catalog.js";
 
 /**
@@ -18,13 +17,25 @@ import { type Listed, nameOrId } from "./catalog.js";
  * - `buckets` walks a time series, which has no such index, but whose keys are all ObjectIds in stored order.
  * - `natural` walks a capped collection in the order of insertion, which the target must keep.
  */
-export type Range =
-  | { order: "index" | "buckets"; from?: string | undefined; below?: string | undefined; fromIsCopied?: true }
-  | { order: "natural"; copied: number; checksum: number };
+export type Range = KeyedRange | NaturalRange;
+
+interface KeyedRange {
+  order: "index" | "buckets";
+  from?: string | undefined;
+  below?: string | undefined;
+  fromIsCopied?: true;
+}
+
+interface NaturalRange {
+  order: "natural";
+  last?: { record: number; key: string };
+}
 
 /** A smaller part is not worth a reader of its own. */
 const DOCUMENTS_PER_RANGE = 10_000;
 const SAMPLES_PER_RANGE = 32;
+/** The server refuses an empty range with these, for an ordinary and for a clustered collection. */
+const EQUAL_BOUNDS = [51175, 6137401];
 
 const storedKey = (document: Buffer): string => build({ _id: idOf(document) }).toString("base64");
 const bound = (key: string | undefined): Buffer | undefined => (key ? Buffer.from(key, "base64") : undefined);
@@ -40,7 +51,7 @@ export async function planRanges(
   const [database, name] = splitNamespace(collection.ns);
   const counting = connection.command(database, { count: nameOrId(collection) }, "primaryPreferred");
   const count = Number((await counting.catch(ignoring(Code.namespaceNotFound)))?.n ?? 0);
-  if (find(definition, "capped")?.number()) return { ranges: [{ order: "natural", copied: 0, checksum: 0 }], count };
+  if (find(definition, "capped")?.number()) return { ranges: [{ order: "natural" }], count };
   const order = name.startsWith(BUCKETS_PREFIX) ? "buckets" : "index";
   const wanted = Math.min(parts, Math.floor(count / DOCUMENTS_PER_RANGE));
   if (wanted < 2) return { ranges: [{ order }], count };
@@ -55,42 +66,62 @@ export async function planRanges(
   return { ranges: starts.map((from, index) => ({ order, from, below: starts[index + 1] })), count };
 }
 
-export function rangeQuery(collection: CollectionRef, range: Range): Document {
+export function rangeQueries(collection: CollectionRef, range: Range): Document[] {
   const command = { find: nameOrId(collection) };
-  if (range.order === "natural") return { ...command, hint: { $natural: 1 } };
+  if (range.order === "natural") return [{ ...command, hint: { $natural: 1 }, showRecordId: true }];
   const [min, max] = [bound(range.from), bound(range.below)];
-  if (range.order === "index") return withRawFields({ ...command, hint: { _id: 1 } }, build({ min, max }));
-  const filter = build(min || max ? { _id: build({ $gte: min && idOf(min), $lt: max && idOf(max) }) } : {});
-  return withRawFields({ ...command, hint: { $natural: 1 } }, build({ filter }));
+  if (range.order === "buckets") {
+    const filter = build(min || max ? { _id: build({ $gte: min && idOf(min), $lt: max && idOf(max) }) } : {});
+    return [withRawFields({ ...command, hint: { $natural: 1 } }, build({ filter }))];
+  }
+  const scan = withRawFields({ ...command, hint: { _id: 1 } }, build({ min, max }));
+  // With `min` alone, the server ends the scan just short of MaxKey, which is a valid `_id`.
+  return min && !max ? [scan, { ...command, filter: { _id: new MaxKey() } }] : [scan];
 }
 
-function checksumOf(documents: Buffer[], initial: number): number {
-  return documents.reduce((checksum, document) => crc32(idOf(document).element(), checksum), initial);
-}
-
-export function rangeAfter(range: Range, documents: Buffer[]): Range {
-  if (range.order !== "natural") return { ...range, from: storedKey(documents.at(-1) as Buffer), fromIsCopied: true };
-  return { ...range, copied: range.copied + documents.length, checksum: checksumOf(documents, range.checksum) };
-}
-
-/** A capped collection no longer begins with the documents that were copied, so its copy cannot go on from there. */
+/** A capped collection's copy cannot go on from where it was, and begins again. */
 export class RangeMoved extends Error {}
 
-/** Leaves out the documents at the start of a range's query that were copied before. */
-export async function* withoutCopied(range: Range, pages: AsyncIterable<Buffer[]>): AsyncGenerator<Buffer[]> {
-  if (range.order !== "natural") {
-    const copied = range.fromIsCopied && keyText(idOf(bound(range.from) as Buffer));
-    for await (const page of pages) yield page[0] && keyText(idOf(page[0])) === copied ? page.slice(1) : page;
-    return;
-  }
-  let toSkip = range.copied;
-  let checksum = 0;
+export interface RangePage {
+  documents: Buffer[];
+  rest: Range;
+}
+
+const recordOf = (document: Buffer): number => find(document, "$recordId")?.number() as number;
+
+/**
+ * Record ids follow the order of insertion, but differ between members. What lies before the last one copied is
+ * skipped only if that record still has the same key.
+ */
+async function* naturalPages({ last }: NaturalRange, pages: AsyncIterable<Buffer[]>): AsyncGenerator<RangePage> {
+  let isUnproven = false;
   for await (const page of pages) {
-    const skipped = page.splice(0, toSkip);
-    toSkip -= skipped.length;
-    checksum = checksumOf(skipped, checksum);
-    if (toSkip === 0 && checksum !== range.checksum) throw new RangeMoved();
-    yield page;
+    const fresh = page.filter((document) => !last || recordOf(document) > last.record);
+    const skipped = page[page.length - fresh.length - 1];
+    if (skipped) isUnproven = recordOf(skipped) !== last?.record || storedKey(skipped) !== last.key;
+    const final = fresh.at(-1);
+    if (!final) continue;
+    if (isUnproven) break;
+    const documents = fresh.map((document) => amend(document, { $recordId: undefined }));
+    yield { documents, rest: { order: "natural", last: { record: recordOf(final), key: storedKey(final) } } };
   }
-  if (toSkip > 0) throw new RangeMoved();
+  if (isUnproven) throw new RangeMoved();
+}
+
+async function* keyedPages(range: KeyedRange, pages: AsyncIterable<Buffer[]>): AsyncGenerator<RangePage> {
+  const copied = range.fromIsCopied && keyText(idOf(bound(range.from) as Buffer));
+  try {
+    for await (const page of pages) {
+      const documents = page[0] && keyText(idOf(page[0])) === copied ? page.slice(1) : page;
+      const final = documents.at(-1);
+      if (final) yield { documents, rest: { ...range, from: storedKey(final), fromIsCopied: true } };
+    }
+  } catch (error) {
+    if (!hasCode(error, ...EQUAL_BOUNDS)) throw error;
+  }
+}
+
+/** The replies to a range's query, less what was copied before, each with what remains after it. */
+export function rangePages(range: Range, pages: AsyncIterable<Buffer[]>): AsyncGenerator<RangePage> {
+  return range.order === "natural" ? naturalPages(range, pages) : keyedPages(range, pages);
 }

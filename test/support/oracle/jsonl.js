@@ -84,7 +84,9 @@ class Model {
         return this.#collection(ns).set(id, after);
       case "update":
         if (patch.get("$v") !== 2n) throw new Error("the patch is not a $v: 2 diff");
-        return documents?.has(id) && documents.set(id, applyDiff(documents.get(id), patch.get("diff")));
+        if (!documents?.has(id)) return undefined;
+        // Wherever a diff puts `_id`, the server stores it first.
+        return documents.set(id, new Map([["_id", undefined], ...applyDiff(documents.get(id), patch.get("diff"))]));
       case "delete":
         return documents?.delete(id);
       default:
@@ -106,6 +108,9 @@ class Model {
         this.collections.delete(ns);
         return this.collections.set(to, documents);
       }
+      // Each thing in the database has had a drop of its own by then.
+      case "dropDatabase":
+      case "dropViews":
       case "modify":
       case "createIndexes":
       case "dropIndex":

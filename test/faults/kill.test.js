@@ -1,0 +1,22 @@
+import { expect, it } from "vitest";
+import { describeWithMongo } from "../support/suites.js";
+import { killCampaign } from "./kill-campaign.js";
+
+const RUNS = [
+  { seed: 1, kills: 20 },
+  { seed: 2, kills: 12, narrow: true },
+  { seed: 3, kills: 10, version: "5.0" },
+  { seed: 4, kills: 10, version: "8.3" },
+];
+
+for (const options of RUNS) {
+  const name = `a random workload under SIGKILL, ${JSON.stringify(options)}`;
+  describeWithMongo(name, { version: options.version }, () => {
+    it("leaves every target equal to the source", { timeout: 300_000 }, async () => {
+      const { faults, killedWhile, missingKinds } = await killCampaign(options);
+      expect(faults).toEqual([]);
+      expect(missingKinds).toEqual([]);
+      expect(killedWhile.copying).toBeGreaterThan(0);
+    });
+  });
+}
