@@ -1,5 +1,5 @@
 // Capped, clustered and time-series collections, with writes to them.
-import { Decimal128, Double } from "mongodb";
+import { Decimal128, Double, Long } from "mongodb";
 import { FIFTY_YEARS } from "./ddl.js";
 import { randomDocument, randomId } from "./documents.js";
 import { deleteOne, insertDocuments, insertMany, update } from "./writes.js";
@@ -19,12 +19,17 @@ async function convertToCapped(workload) {
   return true;
 }
 
+/** When a fractional or very large number is repeated as a key, the server fails with "KeyString format error". */
+function isSafeClusterKey(id) {
+  if (typeof id === "number") return Number.isInteger(id);
+  return ![Decimal128, Double, Long].some((type) => id?.constructor === type);
+}
+
 async function clustered(workload) {
   const place = workload.place("clustered");
   await place.ensure({ clusteredIndex: { key: { _id: 1 }, unique: true } });
   const { random } = workload;
-  // The server fails on some decimal keys in a clustered collection, with "KeyString format error".
-  const ids = random.list(2, 4, () => randomId(random)).filter((id) => !(id instanceof Decimal128));
+  const ids = random.list(2, 4, () => randomId(random)).filter(isSafeClusterKey);
   const documents = [workload.steps, ...ids].map((id) => randomDocument(random, place.remember(id)));
   const inserted = await insertDocuments(place, documents);
   await deleteOne(workload, place);
