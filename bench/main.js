@@ -1,0 +1,78 @@
+// Measures Tailrace against the server's own ways of doing the same jobs. See `npm run bench -- --help`.
+import { cpus, totalmem } from "node:os";
+import { parseArgs } from "node:util";
+import { catchUp } from "./catch-up.js";
+import { copy } from "./copy.js";
+import { largeTransaction } from "./large-transaction.js";
+import { formatRow } from "./report.js";
+
+const ROWS = {
+  "catch-up": (size, run) => catchUp({ ...size, hotKeys: false }, run),
+  "hot-keys": (size, run) => catchUp({ ...size, hotKeys: true }, run),
+  copy,
+  transaction: largeTransaction,
+};
+
+const OPTIONS = {
+  rows: { default: Object.keys(ROWS).join(","), about: "which rows to run" },
+  runs: { default: "3", about: "runs of each row, each on new servers" },
+  documents: { default: "200000", about: "documents loaded before the backlog" },
+  operations: { default: "300000", about: "operations in the backlog" },
+  "copy-documents": { default: "500000", about: "documents to copy" },
+  "transaction-mb": { default: "400", about: "size of the one large transaction" },
+  scale: { default: "1", about: "multiplies the four sizes" },
+};
+
+function usage() {
+  const lines = Object.entries(OPTIONS).map(([name, option]) => {
+    return `  --${name.padEnd(16)}${option.about} (${option.default})`;
+  });
+  return ["Usage: npm run bench -- [options]", ...lines, "TAILRACE_TEST_MONGODB chooses the server's version."].join(
+    "\n",
+  );
+}
+
+function readSettings() {
+  const options = Object.fromEntries(
+    Object.entries(OPTIONS).map(([name, option]) => [name, { type: "string", default: option.default }]),
+  );
+  const { values } = parseArgs({ options: { ...options, help: { type: "boolean" } } });
+  const positive = (name) => {
+    if (!(Number(values[name]) > 0)) throw new Error(`--${name} must be a positive number.`);
+    return Number(values[name]);
+  };
+  const scaled = (name) => Math.ceil(positive(name) * positive("scale"));
+  const rows = values.rows.split(",");
+  const unknown = rows.find((row) => !Object.hasOwn(ROWS, row));
+  if (unknown !== undefined) throw new Error(`There is no row "${unknown}".`);
+  const size = {
+    documents: scaled("documents"),
+    operations: scaled("operations"),
+    copyDocuments: scaled("copy-documents"),
+    transactionMB: scaled("transaction-mb"),
+  };
+  return { help: values.help, rows, runs: positive("runs"), size };
+}
+
+async function measure({ rows, runs, size }) {
+  const memory = `${Math.round(totalmem() / 2 ** 30)} GB`;
+  console.log(`${cpus().length} × ${cpus()[0].model}, ${memory}, Node ${process.version}. Median (least to most).`);
+  for (const row of rows) {
+    const results = [];
+    for (let run = 0; run < runs; run++) {
+      console.error(`${row}: run ${run + 1} of ${runs}`);
+      results.push(await ROWS[row](size, run));
+    }
+    console.log(`\n${formatRow(results)}`);
+  }
+}
+
+let settings;
+try {
+  settings = readSettings();
+} catch (error) {
+  console.error(`${error.message}\n${usage()}`);
+  process.exit(2);
+}
+if (settings.help) console.log(usage());
+else await measure(settings);
