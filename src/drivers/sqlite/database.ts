@@ -100,8 +100,24 @@ export class Sqlite {
     if (!this.database.isTransaction) this.exec("BEGIN IMMEDIATE");
   }
 
-  /** Rolls back what is not committed. */
+  /**
+   * Rolls back what is not committed. The library keeps the file open until its statements are garbage-collected, so
+   * what closing would do is done here: the log is moved into the file, and a read in normal mode gives up the lock.
+   */
   close(): void {
-    if (this.database.isOpen) this.database.close();
+    if (!this.database.isOpen) return;
+    const steps = [
+      "ROLLBACK",
+      "PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)",
+      "PRAGMA locking_mode = NORMAL; PRAGMA schema_version",
+    ];
+    for (const sql of steps) {
+      try {
+        this.database.exec(sql);
+      } catch {
+        // There was nothing to undo, or the disk is full. Either way, all that was committed is safe.
+      }
+    }
+    this.database.close();
   }
 }

@@ -23,14 +23,12 @@ export function* operationsOf(operation: Operation): Generator<Operation> {
   }
 }
 
-/** Old servers logged a replacement as the client sent it, which may be without its `_id`. */
-function withId(operation: Operation): Buffer {
-  const id = new Field(operation.bytes, operation.o2).seek("_id");
-  if (!id) throw new MalformedEntry('its "o2" has no _id');
-  const body = operation.documentAt(operation.o);
+/** A replacement is logged as it was given, with its `_id` anywhere or, by old servers, left out. It is stored first. */
+function withIdFirst({ bytes, o }: Operation, id: Field): Buffer {
   const out = new Writer();
   const mark = out.open();
-  out.field(id).copy(body, 4, body.length - 1);
+  out.field(id);
+  for (const field = new Field(bytes, o); field.next(); ) if (!field.is("_id")) out.field(field);
   return out.close(mark).finish();
 }
 
@@ -38,11 +36,13 @@ function documentChange(operation: Operation, ns: string, origin: Origin): Docum
   const { op, bytes, o, o2 } = operation;
   if (op !== "u") return new DocumentChange(op === "i" ? "insert" : "delete", ns, origin, bytes, o, o, operation);
   // The `_id` is tested first, since a document may have a field called `$v`.
-  if (operation.argument("_id")) return new DocumentChange("replace", ns, origin, bytes, o, o, operation);
-  if (!o2) throw new MalformedEntry('its update has no "o2" to say which document it is for');
-  const isPatch = bytes[o + 4] !== 0 && (bytes[o + 5] === DOLLAR || operation.argument("$v"));
-  if (isPatch) return new DocumentChange("update", ns, origin, bytes, o2, o, operation);
-  return new DocumentChange("replace", ns, origin, withId(operation), 0, 0, operation);
+  let id = operation.argument("_id");
+  if (id?.head === o + 4) return new DocumentChange("replace", ns, origin, bytes, o, o, operation);
+  const isPatch = !id && ((bytes[o + 4] !== 0 && bytes[o + 5] === DOLLAR) || operation.argument("$v"));
+  if (isPatch && o2) return new DocumentChange("update", ns, origin, bytes, o2, o, operation);
+  id ??= o2 ? new Field(bytes, o2).seek("_id") : undefined;
+  if (!id) throw new MalformedEntry('its update has no "o2" with the _id of its document');
+  return new DocumentChange("replace", ns, origin, withIdFirst(operation, id), 0, 0, operation);
 }
 
 function structureChanges(operation: Operation, ns: string): NamedDdl[] | undefined {
