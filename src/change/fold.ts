@@ -31,3 +31,8 @@ export function fold<Value>(changes: readonly RecordChange<Value>[]): NetChange<
   }
   return [...byKey.values()];
 }
+
+/** Sorts in place, into roughly the order of an index. Neighbouring writes then touch the same pages of the target. */
+export function inKeyOrder<Value>(nets: NetChange<Value>[]): NetChange<Value>[] {
+  return nets.sort(({ first: a }, { first: b }) => (a.keyText < b.keyText ? -1 : 1));
+}

@@ -113,6 +113,13 @@ export class Selection {
     return this.include.length === 0 || including.length > 0;
   }
 
+  /** The only databases that can be selected, if every include pattern spells its own out. */
+  namedDatabases(): string[] | undefined {
+    const heads = this.include.map(({ parts: [head = ""] }) => head);
+    if (heads.length === 0 || !heads.every((head) => /^[^./\\ "$]{1,63}\./.test(head))) return undefined;
+    return [...new Set(heads.map((head) => splitNamespace(head)[0]))];
+  }
+
   /** The include patterns that have selected nothing so far. */
   unusedIncludes(): string[] {
     return this.include.filter((glob) => !this.used.has(glob)).map((glob) => glob.text);

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
 import { OutputClosed } from "../drivers/stdout.js";
 import { asFailure, failureLines } from "./messages.js";
@@ -28,6 +29,8 @@ function report(error: unknown): number {
   return failure.exitCode;
 }
 
+// Left alone, V8 lets garbage grow to several times the live heap on a machine with memory to spare.
+setFlagsFromString("--heap-growing-percent=40");
 // Losing the log's reader, or the disk under it, is no reason to stop replicating.
 process.stderr.on("error", () => {});
 process.stdout.on("error", () => {});

@@ -51,7 +51,6 @@ function requireEscapedCredentials(address: string): void {
   throw new TailraceError(
     "usage",
     `The address ${withoutSecrets(address)} has a user name, password or option with one of @ : / ? # [ ] % unescaped.`,
-    // biome-ignore lint/suspicious/noTemplateCurlyInString: these are the forms that users type
     "Percent-encode it (@ is %40), or give the password as ${VAR} or ${file:PATH}, which are escaped for you.",
   );
 }

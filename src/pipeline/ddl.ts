@@ -62,7 +62,7 @@ async function rename(session: Session, change: DdlChange, to: string): Promise<
     return drop(session, from, change);
   }
   const isNew = !catalog.get(from);
-  const source = await session.track(from, change.collectionId);
+  const source = await session.trackExisting(from, change.collectionId);
   const { target } = await session.track(to);
   // The target tells a rename that is done by the old name being free, so that name must exist before.
   if (isNew && !session.target.atomic) await session.alter(source.target, origin, { action: "create" });
@@ -77,7 +77,8 @@ async function alterCollection(session: Session, { ns, ddl, origin, collectionId
   const { catalog } = session;
   // A collection that a transaction made while the copy was being planned is listed and logged both.
   if (ddl.action === "create" && collectionId && catalog.get(ns)?.id === collectionId) return;
-  const { target, indexes = [], isLost } = await session.track(ns);
+  const isNew = ddl.action === "create" || ddl.action === "view";
+  const { target, indexes = [], isLost } = await (isNew ? session.track(ns) : session.trackExisting(ns));
   if (ddl.action === "create") catalog.update(ns, { id: collectionId });
   if (ddl.action === "view") catalog.update(ns, { isView: true });
   const waiting = session.inOverlap ? afterIndexDdl(indexes, ddl) : undefined;

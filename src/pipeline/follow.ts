@@ -142,7 +142,7 @@ export class Follow {
     const reach = (changes.at(-1) as RecordChange).origin.position;
     const kept: RecordChange[] = [];
     for (const change of changes) {
-      const tracked = catalog.get(change.ns) ?? (await session.track(change.ns, change.collectionId));
+      const tracked = catalog.get(change.ns) ?? (await session.trackExisting(change.ns, change.collectionId));
       if (tracked.isLost) continue;
       if (!suspects.isEmpty) suspects.clearBy(change);
       change.ns = tracked.target;

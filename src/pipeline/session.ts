@@ -126,6 +126,17 @@ export class Session {
     return this.enter(ns, { target, id });
   }
 
+  /** The same, for a change to something that exists already. After a copy, the catalog has all such things. */
+  async trackExisting(ns: string, id?: string): Promise<Tracked> {
+    if (this.checkpoint.adopts || this.catalog.get(ns)) return this.track(ns, id);
+    throw new TailraceError(
+      "stopped",
+      `The log changes ${ns}, which the copy never saw: the source's user may have no role on its database.`,
+      "Leave it out with --exclude, or grant the role read on that database and copy again with --resync.",
+      { ns },
+    );
+  }
+
   enter(ns: string, tracked: Tracked): Tracked {
     const other = this.catalog.sourceOf(tracked.target) ?? ns;
     if (other !== ns) throw merged(other, ns, tracked.target);

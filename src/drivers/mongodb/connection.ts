@@ -4,6 +4,7 @@ import type { Address } from "../../change/context.js";
 import type { Deployment } from "../../change/deployment.js";
 import { TailraceError } from "../../change/errors.js";
 import { Code, connectionFailure, ignoring, mongoFailure, type Peer } from "./errors.js";
+import { nextRawPage } from "./raw.js";
 
 export interface Hello {
   maxWireVersion: number;
@@ -110,7 +111,6 @@ export class MongoConnection {
       .db(database)
       .runCursorCommand(pageBytes ? { ...command, batchSize: FIRST_PAGE_DOCUMENTS } : command, {
         readPreference,
-        raw: true,
       });
     if (awaitMs) cursor.setMaxTimeMS(awaitMs);
     let batchSize = FIRST_PAGE_DOCUMENTS;
@@ -118,9 +118,8 @@ export class MongoConnection {
       do {
         this.requireOpen();
         if (pageBytes) cursor.setBatchSize(batchSize);
-        const first: Buffer | null = await cursor.tryNext();
-        const page: Buffer[] = first ? [first].concat(cursor.readBufferedDocuments()) : [];
-        if (pageBytes && first) {
+        const page = await nextRawPage(cursor);
+        if (pageBytes && page.length > 0) {
           const bytes = page.reduce((sum, document) => sum + document.length, 0);
           batchSize = Math.ceil((pageBytes * page.length) / bytes);
         }

@@ -11,6 +11,10 @@ export function idOf(document: Buffer): Field {
   return find(document, "_id") as Field;
 }
 
+export function anyOfKeys(keys: Buffer[]): Buffer {
+  return build({ _id: build({ $in: keys.map(idOf) }) });
+}
+
 /** Splits a list into runs of about `limit` bytes. A larger item has a run to itself. */
 export function* inRuns<Item>(items: Item[], sizeOf: (item: Item) => number, limit: number): Generator<Item[]> {
   let start = 0;
@@ -36,7 +40,7 @@ export async function* findByKeys(
   options: PageOptions,
 ): AsyncGenerator<Map<string, Buffer>> {
   for (const run of inRuns(keys, (key) => key.length, KEYS_BYTES_PER_QUERY)) {
-    const filter = build({ _id: build({ $in: run.map(idOf) }) });
+    const filter = anyOfKeys(run);
     for await (const page of connection.pages(database, withRawFields(command, build({ filter })), options)) {
       yield new Map(page.map((document) => [keyText(idOf(document)), document]));
     }

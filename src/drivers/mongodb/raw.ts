@@ -1,6 +1,7 @@
-/** The only use of the driver's internals: sending BSON that was never parsed. The driver's version is pinned for it. */
+/** The only use of the driver's internals: BSON that is never parsed. The driver's version is pinned for it. */
 import { createRequire } from "node:module";
-import type { Document } from "mongodb";
+import type { Document, RunCommandCursor } from "mongodb";
+import { find } from "../../formats/bson/scan.js";
 
 interface Sequence {
   push(placeholder: Document, bytes: Uint8Array): number;
@@ -35,4 +36,21 @@ export function documentSequence(field: string, documents: Buffer): unknown {
   const sequence = new internals.DocumentSequence(field);
   sequence.push({}, documents);
   return sequence;
+}
+
+interface CursorInternals {
+  fetchBatch(): Promise<void>;
+  documents: { toBytes(): Buffer };
+}
+
+/** The documents of a cursor's next reply. The public way indexes every field of each, at ten times the cost. */
+export async function nextRawPage(cursor: RunCommandCursor): Promise<Buffer[]> {
+  const internal = cursor as unknown as CursorInternals;
+  await internal.fetchBatch();
+  const reply = internal.documents.toBytes();
+  const batch = find(reply, "cursor", "nextBatch") ?? find(reply, "cursor", "firstBatch");
+  if (!batch) throw new Error("a cursor's reply has no batch");
+  const documents: Buffer[] = [];
+  for (const item = batch.children(); item.next(); ) documents.push(item.value());
+  return documents;
 }

@@ -1,9 +1,11 @@
-import { isUtf8 } from "node:buffer";
 import { decimalText } from "./decimal.js";
 import { Field, Type } from "./scan.js";
+import { TextBuffer } from "./text-buffer.js";
 
 /** The last instant that relaxed Extended JSON writes as an ISO time: the end of the year 9999. */
 const LAST_ISO_TIME = 253402300799999;
+const COMMA = 0x2c;
+const COLON = 0x3a;
 
 export const INVALID_UTF8_RULE = "text that is not valid UTF-8 is written with U+FFFD in place of each bad sequence";
 
@@ -11,52 +13,66 @@ export const INVALID_UTF8_RULE = "text that is not valid UTF-8 is written with U
 export class JsonWriter {
   /** Set when text that is not valid UTF-8 was written. The caller reports it and resets it. */
   metInvalidText = false;
+  protected readonly out = new TextBuffer();
 
   /** Canonical JSON also keeps the type of every number. */
   constructor(private readonly canonical = false) {}
 
   document(document: Buffer): string {
-    return this.fields(new Field(document), false);
-  }
-
-  private fields(field: Field, isArray: boolean): string {
-    let json = "";
-    let separator = "";
-    while (field.next()) {
-      json += isArray ? separator : `${separator}${this.text(field.bytes, field.head + 1, field.start - 1)}:`;
-      json += this.value(field);
-      separator = ",";
-    }
-    return isArray ? `[${json}]` : `{${json}}`;
-  }
-
-  protected text(bytes: Buffer, start: number, end: number): string {
-    const text = bytes.toString("utf8", start, end);
-    if (text.includes("\ufffd") && !isUtf8(bytes.subarray(start, end)))
-      return this.invalidText(text, bytes, start, end);
-    return JSON.stringify(text);
-  }
-
-  protected invalidText(replaced: string, _bytes: Buffer, _start: number, _end: number): string {
-    this.metInvalidText = true;
-    return JSON.stringify(replaced);
+    this.writeFields(new Field(document), false);
+    return this.out.take();
   }
 
   value(field: Field): string {
+    this.writeValue(field);
+    return this.out.take();
+  }
+
+  private writeFields(field: Field, isArray: boolean): void {
+    const { out } = this;
+    out.ascii(isArray ? "[" : "{");
+    for (let isFirst = true; field.next(); isFirst = false) {
+      if (!isFirst) out.byte(COMMA);
+      if (!isArray) {
+        this.writeText(field.bytes, field.head + 1, field.start - 1);
+        out.byte(COLON);
+      }
+      this.writeValue(field);
+    }
+    out.ascii(isArray ? "]" : "}");
+  }
+
+  protected writeText(bytes: Buffer, start: number, end: number): void {
+    if (!this.out.quoted(bytes, start, end)) this.writeInvalidText(bytes.subarray(start, end));
+  }
+
+  protected writeInvalidText(bytes: Buffer): void {
+    this.metInvalidText = true;
+    this.out.text(JSON.stringify(bytes.toString()));
+  }
+
+  protected writeValue(field: Field): void {
+    const { type, bytes, start, end } = field;
+    if (type === Type.string) this.writeText(bytes, start + 4, end - 1);
+    else if (type === Type.document || type === Type.array) this.writeFields(field.children(), type === Type.array);
+    else if (type === Type.verbatim) this.out.copy(bytes, start + 4, end - 1);
+    else {
+      const json = this.asciiValue(field);
+      if (json === undefined) this.writeWrappedText(field);
+      else this.out.ascii(json);
+    }
+  }
+
+  /** The JSON of a value that holds no text of the user's. */
+  private asciiValue(field: Field): string | undefined {
     const { bytes, start, end } = field;
     switch (field.type) {
-      case Type.string:
-        return this.text(bytes, start + 4, end - 1);
       case Type.int32:
-        return this.number("$numberInt", String(bytes.readInt32LE(start)));
+        return this.number("$numberInt", String(field.number()));
       case Type.int64:
         return this.number("$numberLong", String(bytes.readBigInt64LE(start)));
       case Type.double:
         return this.double(bytes.readDoubleLE(start));
-      case Type.document:
-        return this.fields(field.children(), false);
-      case Type.array:
-        return this.fields(field.children(), true);
       case Type.objectId:
         return `{"$oid":"${bytes.toString("hex", start, end)}"}`;
       case Type.boolean:
@@ -65,16 +81,6 @@ export class JsonWriter {
         return this.date(field);
       case Type.null:
         return "null";
-      case Type.verbatim:
-        return bytes.toString("utf8", start + 4, end - 1);
-      default:
-        return this.rareValue(field);
-    }
-  }
-
-  private rareValue(field: Field): string {
-    const { bytes, start, end } = field;
-    switch (field.type) {
       case Type.binary: {
         // The old subtype 2 repeats its length inside the data.
         const data = bytes.toString("base64", start + (bytes[start + 4] === 2 ? 9 : 5), end);
@@ -84,24 +90,6 @@ export class JsonWriter {
         return `{"$numberDecimal":"${decimalText(field.value())}"}`;
       case Type.timestamp:
         return `{"$timestamp":{"t":${bytes.readUInt32LE(start + 4)},"i":${bytes.readUInt32LE(start)}}}`;
-      case Type.regex: {
-        const split = bytes.indexOf(0, start);
-        const [pattern, options] = [this.text(bytes, start, split), this.text(bytes, split + 1, end - 1)];
-        return `{"$regularExpression":{"pattern":${pattern},"options":${options}}}`;
-      }
-      case Type.code:
-        return `{"$code":${this.text(bytes, start + 4, end - 1)}}`;
-      case Type.codeWithScope: {
-        const scope = start + 8 + bytes.readInt32LE(start + 4);
-        const code = this.text(bytes, start + 8, scope - 1);
-        return `{"$code":${code},"$scope":${this.fields(new Field(bytes, scope), false)}}`;
-      }
-      case Type.symbol:
-        return `{"$symbol":${this.text(bytes, start + 4, end - 1)}}`;
-      case Type.dbPointer: {
-        const id = bytes.toString("hex", end - 12, end);
-        return `{"$dbPointer":{"$ref":${this.text(bytes, start + 4, end - 13)},"$id":{"$oid":"${id}"}}}`;
-      }
       case Type.undefined:
         return '{"$undefined":true}';
       case Type.minKey:
@@ -109,8 +97,33 @@ export class JsonWriter {
       case Type.maxKey:
         return '{"$maxKey":1}';
       default:
-        throw new Error(`BSON has no type 0x${field.type.toString(16)}`);
+        return undefined;
     }
+  }
+
+  private writeWrappedText({ type, bytes, start, end }: Field): void {
+    const { out } = this;
+    const textAfter = (prefix: string, from: number, to: number): void => {
+      out.ascii(prefix);
+      this.writeText(bytes, from, to);
+    };
+    if (type === Type.code) textAfter('{"$code":', start + 4, end - 1);
+    else if (type === Type.symbol) textAfter('{"$symbol":', start + 4, end - 1);
+    else if (type === Type.regex) {
+      const split = bytes.indexOf(0, start);
+      textAfter('{"$regularExpression":{"pattern":', start, split);
+      textAfter(',"options":', split + 1, end - 1);
+      out.ascii("}");
+    } else if (type === Type.codeWithScope) {
+      const scope = start + 8 + bytes.readInt32LE(start + 4);
+      textAfter('{"$code":', start + 8, scope - 1);
+      out.ascii(',"$scope":');
+      this.writeFields(new Field(bytes, scope), false);
+    } else if (type === Type.dbPointer) {
+      textAfter('{"$dbPointer":{"$ref":', start + 4, end - 13);
+      out.ascii(`,"$id":{"$oid":"${bytes.toString("hex", end - 12, end)}"}}`);
+    } else throw new Error(`BSON has no type 0x${type.toString(16)}`);
+    out.ascii("}");
   }
 
   private number(wrapper: string, digits: string): string {
@@ -133,7 +146,9 @@ export class JsonWriter {
   }
 }
 
-/** Relaxed Extended JSON, for messages. */
+const plainWriter = new JsonWriter();
+
+/** Relaxed Extended JSON, for people to read. */
 export function toJson(document: Buffer): string {
-  return new JsonWriter().document(document);
+  return plainWriter.document(document);
 }

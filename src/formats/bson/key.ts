@@ -11,23 +11,17 @@ function numberText(value: number | bigint): string {
 
 /** Relaxed Extended JSON, with one spelling for values that MongoDB holds equal, and no loss for any other. */
 class KeyWriter extends JsonWriter {
-  override value(field: Field): string {
-    switch (field.type) {
-      case Type.double:
-        return numberText(field.bytes.readDoubleLE(field.start));
-      case Type.decimal: {
-        const value = simplestNumber(field.value());
-        return typeof value === "string" ? `{"$numberDecimal":"${value}"}` : numberText(value);
-      }
-      case Type.symbol:
-        return this.text(field.bytes, field.start + 4, field.end - 1);
-      default:
-        return super.value(field);
-    }
+  protected override writeValue(field: Field): void {
+    if (field.type === Type.double) this.out.ascii(numberText(field.bytes.readDoubleLE(field.start)));
+    else if (field.type === Type.symbol) this.writeText(field.bytes, field.start + 4, field.end - 1);
+    else if (field.type === Type.decimal) {
+      const value = simplestNumber(field.value());
+      this.out.ascii(typeof value === "string" ? `{"$numberDecimal":"${value}"}` : numberText(value));
+    } else super.writeValue(field);
   }
 
-  protected override invalidText(_replaced: string, bytes: Buffer, start: number, end: number): string {
-    return `{"$bytes":"${bytes.toString("hex", start, end)}"}`;
+  protected override writeInvalidText(bytes: Buffer): void {
+    this.out.ascii(`{"$bytes":"${bytes.toString("hex")}"}`);
   }
 }
 
@@ -35,5 +29,5 @@ const writer = new KeyWriter();
 
 /** An `_id` as text. `1`, `1.0` and `Long(1)` give one text; `10` and `"10"` give two. */
 export function keyText(id: Field): string {
-  return writer.value(id);
+  return id.type === Type.int32 ? String(id.number()) : writer.value(id);
 }

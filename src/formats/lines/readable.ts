@@ -4,6 +4,8 @@ import { JsonWriter, toJson } from "../bson/json.js";
 import { EMPTY_DOCUMENT } from "../bson/write.js";
 import { describePatch } from "../patch/describe.js";
 
+const json = new JsonWriter();
+
 function describeDdl(ddl: Ddl): string {
   switch (ddl.action) {
     case "create":
@@ -33,7 +35,7 @@ function describeDdl(ddl: Ddl): string {
 
 function describeUpdate(patch: Buffer): string {
   try {
-    return describePatch(patch, new JsonWriter());
+    return describePatch(patch, json);
   } catch (error) {
     if (error instanceof TailraceError) return `not understood: ${toJson(patch)}`;
     throw error;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Timestamp, UUID } from "mongodb";
+import { type Document, Timestamp, UUID } from "mongodb";
 import { BUCKETS_PREFIX, type Ddl, type Index, splitNamespace } from "../../change/change.js";
+import type { Reporter } from "../../change/context.js";
 import type { Selection } from "../../change/selection.js";
 import { CollectionGone, type CollectionRef } from "../../change/source.js";
 import { Code, ignoring } from "../../drivers/mongodb/errors.js";
@@ -32,7 +33,10 @@ function isInternal(name: string): boolean {
 
 /** Reads the source's collections, views and indexes. */
 export class SourceCatalog {
-  constructor(private readonly oplog: Oplog) {}
+  constructor(
+    private readonly oplog: Oplog,
+    private readonly reporter: Reporter,
+  ) {}
 
   /**
    * The selected collections exactly as they were at one entry, so that the log's DDL can be applied from there, once.
@@ -47,7 +51,7 @@ export class SourceCatalog {
       if (memberBefore !== member) listed.clear();
       member = memberBefore;
       const start = await this.oplog.newestCommitted();
-      const databases = (await this.databases()).filter((name) => selection.has(name));
+      const databases = (await this.databases(selection)).filter((name) => selection.has(name));
       for (const database of databases) {
         if (listed.has(database)) continue;
         listed.set(database, { since: start.ts, collections: await this.list(database, (ns) => selection.has(ns)) });
@@ -80,10 +84,24 @@ export class SourceCatalog {
     return `${me} ${electionId}`;
   }
 
-  private async databases(): Promise<string[]> {
-    const command = { listDatabases: 1, nameOnly: true };
-    const reply = await this.oplog.connection.command("admin", command, "primaryPreferred");
-    return reply.databases.map((database: { name: string }) => database.name);
+  /** Unless told otherwise, a server lists only the databases that the user has a role on, and does not say so. */
+  private async databases(selection: Selection): Promise<string[]> {
+    const named = selection.namedDatabases();
+    if (named) return named;
+    const list = (authorizedDatabases: boolean): Promise<Document> =>
+      this.oplog.connection.command(
+        "admin",
+        { listDatabases: 1, nameOnly: true, authorizedDatabases },
+        "primaryPreferred",
+      );
+    const all = await list(false).catch(ignoring(Code.unauthorized));
+    if (!all) {
+      this.reporter.warn(
+        "The source's user may not list all databases, so only those on which it has a role are copied. " +
+          "Grant readAnyDatabase, or name each database in --include.",
+      );
+    }
+    return (all ?? (await list(true))).databases.map((database: { name: string }) => database.name);
   }
 
   private async list(database: string, wanted: (ns: string, id: string | undefined) => boolean): Promise<Listed[]> {

@@ -1,4 +1,5 @@
 import { type Origin, type RecordChange, splitNamespace } from "../../change/change.js";
+import type { Reporter } from "../../change/context.js";
 import type { Bookmark, Position } from "../../change/position.js";
 import type { Selection } from "../../change/selection.js";
 import {
@@ -36,9 +37,12 @@ export class MongoData implements SourceData {
   private readonly connection: MongoConnection;
   private readonly catalog: SourceCatalog;
 
-  constructor(private readonly oplog: Oplog) {
+  constructor(
+    private readonly oplog: Oplog,
+    reporter: Reporter,
+  ) {
     this.connection = oplog.connection;
-    this.catalog = new SourceCatalog(oplog);
+    this.catalog = new SourceCatalog(oplog, reporter);
   }
 
   async newest(): Promise<Position> {

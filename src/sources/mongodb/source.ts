@@ -41,7 +41,7 @@ class MongoSource implements Source {
   ) {
     this.deployment = connection.deployment;
     this.oplog = new Oplog(connection);
-    this.data = new MongoData(this.oplog);
+    this.data = new MongoData(this.oplog, context.reporter);
   }
 
   async locate(spec: PositionSpec, side: "before" | "after"): Promise<Bookmark> {

@@ -1,9 +1,9 @@
 import { BUCKETS_PREFIX, type RecordChange, siteOf } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
-import { fold, type NetChange } from "../../change/fold.js";
+import { fold, inKeyOrder, type NetChange } from "../../change/fold.js";
 import type { Misfit, WriteOptions } from "../../change/target.js";
 import { type MongoConnection, Wire } from "../../drivers/mongodb/connection.js";
-import { findByKeys } from "../../drivers/mongodb/lookup.js";
+import { findByKeys, inRuns } from "../../drivers/mongodb/lookup.js";
 import { MAX_DOCUMENT_BYTES } from "../../formats/bson/scan.js";
 import { isDiff } from "../../formats/patch/edits.js";
 import { hasOverwrittenUpdates, netDocument, overwrittenMisfit } from "../../formats/patch/net-effect.js";
@@ -14,6 +14,7 @@ import { hasEmptyTimestamp, writeDelete, writeDiffs, writeUpsert } from "./state
 /** With more diffs than this for one document, it is cheaper to read it, patch it here and write it back. */
 const DIFFS_PER_STATEMENT = 8;
 const DIFF_BYTES_PER_STATEMENT = 1024 * 1024;
+const KEY_BYTES_PER_DELETE = 8 * 1024;
 const READ_PAGE_BYTES = 4 * 1024 * 1024;
 
 /** A document to store, and a change that names its key. */
@@ -46,7 +47,7 @@ export class CollectionBatch {
 
   /** Writes the net effect of the changes, in no particular order. */
   async write(changes: RecordChange[]): Promise<void> {
-    const nets = fold(changes);
+    const nets = inKeyOrder(fold(changes));
     if (this.options.countMisfits) await this.countOverwritten(nets.filter(hasOverwrittenUpdates));
     const deletes: RecordChange[] = [];
     const inserts: Put[] = [];
@@ -86,11 +87,11 @@ export class CollectionBatch {
     return undefined;
   }
 
+  /** Many keys in one statement cost the server a third of what a statement for each does. */
   async delete(changes: RecordChange[]): Promise<Refusal<{ change: RecordChange }>[]> {
-    const { refusals } = await this.bulk.send(this.collection, "delete", changes, (out, { key }) =>
-      writeDelete(out, key),
-    );
-    return refusals.map((refusal) => ({ ...refusal, item: { change: refusal.item } }));
+    const runs = [...inRuns(changes, ({ key }) => key.length, KEY_BYTES_PER_DELETE)];
+    const { refusals } = await this.bulk.send(this.collection, "delete", runs, writeDelete);
+    return refusals.map((refusal) => ({ ...refusal, item: { change: refusal.item[0] as RecordChange } }));
   }
 
   /** In a capped collection, the documents arrive in this order. */

@@ -1,4 +1,5 @@
 import type { RecordChange } from "../../change/change.js";
+import { anyOfKeys } from "../../drivers/mongodb/lookup.js";
 import { Field, Type } from "../../formats/bson/scan.js";
 import { build, type Writer } from "../../formats/bson/write.js";
 
@@ -16,7 +17,6 @@ const PIPELINE = head(Type.array, "u");
 const APPLY_DIFF = head(Type.document, "$_internalApplyOplogUpdate");
 const DIFF = head(Type.document, "oplogUpdate");
 const UPSERT = fragment(build({ upsert: true }));
-const LIMIT_ONE = fragment(build({ limit: 1 }));
 
 /** An insert or a replacement turns a top-level `Timestamp(0, 0)` into the present time. */
 export function hasEmptyTimestamp(document: Buffer): boolean {
@@ -32,9 +32,8 @@ function needsLiteral(document: Buffer): boolean {
   return false;
 }
 
-export function writeDelete(out: Writer, key: Buffer): void {
-  const mark = out.open();
-  out.copy(QUERY).copy(key).copy(LIMIT_ONE).close(mark);
+export function writeDelete(out: Writer, changes: RecordChange[]): void {
+  out.copy(build({ q: anyOfKeys(changes.map(({ key }) => key)), limit: 0 }));
 }
 
 export function writeUpsert(out: Writer, key: Buffer, document: Buffer): void {

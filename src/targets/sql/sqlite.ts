@@ -1,7 +1,7 @@
 import { type DdlChange, groupByNamespace, type RecordChange } from "../../change/change.js";
 import type { Address, Reporter, TargetContext } from "../../change/context.js";
 import { TailraceError } from "../../change/errors.js";
-import { fold, type NetChange } from "../../change/fold.js";
+import { fold, inKeyOrder, type NetChange } from "../../change/fold.js";
 import type { Misfit, StateChanges, Target, WriteOptions } from "../../change/target.js";
 import { Sqlite } from "../../drivers/sqlite/database.js";
 import { INVALID_UTF8_RULE, JsonWriter } from "../../formats/bson/json.js";
@@ -84,7 +84,7 @@ class SqliteTarget implements Target {
     const misfits: Misfit[] = [];
     for (const [ns, group] of groupByNamespace(changes)) {
       const sql = statementsFor(this.tables.require(ns));
-      for (const net of fold(group)) this.apply(sql, net, options, misfits);
+      for (const net of inKeyOrder(fold(group))) this.apply(sql, net, options, misfits);
     }
     return misfits;
   }

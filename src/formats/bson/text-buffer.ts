@@ -1,0 +1,70 @@
+import { isUtf8 } from "node:buffer";
+
+const INITIAL_BYTES = 64 * 1024;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+
+/** Builds UTF-8 text as bytes. Most of a document's JSON is its own bytes, which then need no decoding. */
+export class TextBuffer {
+  private bytes = Buffer.allocUnsafe(INITIAL_BYTES);
+  private length = 0;
+
+  private reserve(count: number): void {
+    if (this.length + count <= this.bytes.length) return;
+    const larger = Buffer.allocUnsafe(Math.max(this.bytes.length * 2, this.length + count));
+    this.bytes.copy(larger, 0, 0, this.length);
+    this.bytes = larger;
+  }
+
+  byte(code: number): void {
+    this.reserve(1);
+    this.bytes[this.length++] = code;
+  }
+
+  /** For short ASCII text, where a loop beats a call into the runtime. */
+  ascii(text: string): void {
+    this.reserve(text.length);
+    for (let i = 0; i < text.length; i++) this.bytes[this.length++] = text.charCodeAt(i);
+  }
+
+  text(text: string): void {
+    this.reserve(Buffer.byteLength(text));
+    this.length += this.bytes.write(text, this.length);
+  }
+
+  copy(source: Buffer, start: number, end: number): void {
+    this.reserve(end - start);
+    for (let at = start; at < end; at++) this.bytes[this.length++] = source[at] as number;
+  }
+
+  /** Writes UTF-8 as a JSON string. If it is not valid, writes nothing and returns false. */
+  quoted(source: Buffer, start: number, end: number): boolean {
+    this.reserve(end - start + 2);
+    const { bytes } = this;
+    let length = this.length;
+    let highBits = 0;
+    bytes[length++] = QUOTE;
+    let at = start;
+    for (; at < end; at++) {
+      const code = source[at] as number;
+      if (code < 0x20 || code === QUOTE || code === BACKSLASH) break;
+      highBits |= code;
+      bytes[length++] = code;
+    }
+    if ((at < end || highBits > 0x7f) && !isUtf8(source.subarray(start, end))) return false;
+    if (at < end) this.text(JSON.stringify(source.toString("utf8", start, end)));
+    else {
+      bytes[length] = QUOTE;
+      this.length = length + 1;
+    }
+    return true;
+  }
+
+  /** All that was written, which empties the buffer. */
+  take(): string {
+    const text = this.bytes.toString("utf8", 0, this.length);
+    this.length = 0;
+    if (this.bytes.length > INITIAL_BYTES) this.bytes = Buffer.allocUnsafe(INITIAL_BYTES);
+    return text;
+  }
+}
