@@ -27,7 +27,8 @@ export class TailraceError extends Error {
     readonly remedy: string,
     public site: FailureSite = {},
   ) {
-    super(message);
+    // An address can be typed where anything else belongs, and then be quoted back.
+    super(message.replace(/(:\/\/[^\s:/]*):\S*@/g, "$1:***@"));
   }
 
   get exitCode(): number {

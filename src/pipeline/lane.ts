@@ -6,7 +6,7 @@ import { Copy } from "./copy.js";
 import { Follow, type Goal } from "./follow.js";
 import { prepare } from "./prepare.js";
 import { initialProgress, type Progress } from "./progress.js";
-import { checkResumable, narrowSelection } from "./resume.js";
+import { checkResumable, resume } from "./resume.js";
 import { Retries } from "./retry.js";
 import { Session, type Shared } from "./session.js";
 import { Catalog, type Checkpoint, readCheckpoint, STATE_FORMAT } from "./state.js";
@@ -120,7 +120,7 @@ export class Lane {
         };
     checkpoint.source ??= source.deployment?.id;
     const session = new Session(shared, source, target, checkpoint, new Catalog(stored), progress);
-    if (isResumed) await narrowSelection(session);
+    if (isResumed) await resume(session);
     else await prepare(session, this.goal.until);
     if (!isResumed) await this.saveStart(session);
     session.report();

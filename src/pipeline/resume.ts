@@ -40,26 +40,32 @@ export async function checkResumable(
 }
 
 /** Forgets the namespaces that are no longer selected. Their data stays in the target, as it was. */
-export async function narrowSelection(session: Session): Promise<void> {
+async function narrowSelection(session: Session): Promise<void> {
   const { catalog, checkpoint, source } = session;
   const { selection } = session.shared.settings;
-  for (const [ns, { copy, isLost }] of catalog.all()) {
-    if (!selection.has(ns)) {
-      catalog.delete(ns);
-      session.suspects.take(ns);
-    } else if (!source.data && (copy || isLost || !session.suspects.isEmpty)) {
-      const remedy = "Run it from the live source until it has caught up.";
-      throw new TailraceError(
-        "usage",
-        `The copy into ${session.progress.target} is not finished, and files cannot finish it.`,
-        remedy,
-      );
-    }
-  }
-  if (JSON.stringify(selection.rules) === JSON.stringify(checkpoint.selection)) return;
+  const leaving = catalog.all().filter(([ns]) => !selection.has(ns));
+  if (leaving.length === 0 && JSON.stringify(selection.rules) === JSON.stringify(checkpoint.selection)) return;
   checkpoint.selection = selection.rules;
-  if (!checkpoint.applied) return;
-  // The count was of the old selection's changes, so the transaction is replayed from its start.
-  checkpoint.applied = undefined;
-  if (source.data) session.extendOverlap(await source.data.newest());
+  if (checkpoint.applied) {
+    // The count was of the old selection's changes, so the transaction is replayed from its start.
+    checkpoint.applied = undefined;
+    if (source.data) session.extendOverlap(await source.data.newest());
+  }
+  for (const [ns] of leaving) {
+    catalog.delete(ns);
+    session.suspects.take(ns);
+    await session.saveIfMany();
+  }
+  await session.save();
+}
+
+/** Fits a stored pipeline to this run's source and options. */
+export async function resume(session: Session): Promise<void> {
+  const needsSource = !session.suspects.isEmpty || session.catalog.all().some(([, { copy, isLost }]) => copy || isLost);
+  if (session.source.data || !needsSource) return narrowSelection(session);
+  throw new TailraceError(
+    "usage",
+    `The copy into ${session.progress.target} is not finished, and files cannot finish it.`,
+    "Run it from the live source until it has caught up.",
+  );
 }

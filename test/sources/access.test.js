@@ -100,7 +100,7 @@ describeWithMongo("TLS, SCRAM and roles", () => {
   it("follows a mongodb+srv address", async () => {
     await s.db.collection("a").insertOne({ _id: 1 });
     await reader();
-    const options = `authSource=admin&tlsCAFile=${s.source.caFile}&tlsAllowInvalidHostnames=true`;
+    const options = `tlsCAFile=${s.source.caFile}&tlsAllowInvalidHostnames=true`;
     const args = s.args(["sqlite"], ["--once"], `mongodb+srv://${s.name}:\${PASSWORD}@db.tailrace.test/?${options}`);
     const nodeArgs = ["--import", new URL("local-dns.js", import.meta.url).href];
     expectSuccess(await run(args, { nodeArgs, env: { PASSWORD, SRV_PORT: s.source.members[0].port } }));

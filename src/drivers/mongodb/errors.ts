@@ -19,6 +19,7 @@ export const Code = {
   cappedPositionLost: 136,
   queryPlanKilled: 175,
   cursorKilled: 237,
+  collectionUuidMismatch: 361,
   notOfferedByHost: 8000,
   duplicateKey: 11000,
   outOfDiskSpace: 14031,

@@ -81,7 +81,7 @@ const MAX_TIME = 8.64e15;
 /** One entry of the oplog. */
 export class Entry extends Operation implements Origin, Commit {
   readonly ts: bigint;
-  /** How many entries just before it have the same timestamp. A server writes none, but files can hold some. */
+  /** Tells apart entries whose timestamps do not advance, by counting them. A server writes none, but files hold some. */
   repeat = 0;
 
   /** `file` tells where in a file the entry is. */

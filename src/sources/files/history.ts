@@ -28,12 +28,13 @@ async function* mapPages<From, To>(
 
 /** A file's entries, as they stand in it. */
 export function entriesOf({ path, label }: Input): AsyncGenerator<Entry[]> {
-  let last: Entry | undefined;
+  let newest = -1n;
+  let repeat = 0;
   return mapPages(readFileEntries(path, label), (file: FileEntry) => {
     try {
       const entry = new Entry(file.bytes, file);
-      if (last?.ts === entry.ts) entry.repeat = last.repeat + 1;
-      last = entry;
+      [newest, repeat] = entry.ts > newest ? [entry.ts, 0] : [newest, repeat + 1];
+      entry.repeat = repeat;
       return entry;
     } catch (error) {
       throw entryFailure(error, { file });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Document, Timestamp, UUID } from "mongodb";
+import { type Document, Timestamp } from "mongodb";
 import { BUCKETS_PREFIX, type Ddl, type Index, splitNamespace } from "../../change/change.js";
 import type { Reporter } from "../../change/context.js";
 import type { Selection } from "../../change/selection.js";
@@ -20,11 +20,6 @@ export interface Listed extends CollectionRef {
 }
 
 const RELIST_PAUSE_MS = 20;
-
-/** Names a collection in a command. By its UUID, it is still found after a rename. */
-export function nameOrId({ ns, id }: CollectionRef): string | UUID {
-  return id ? new UUID(id) : splitNamespace(ns)[1];
-}
 
 /** The server's own collections, which hold nothing of users' or which follow from other entries. */
 function isInternal(name: string): boolean {
@@ -73,9 +68,13 @@ export class SourceCatalog {
   /** One collection as it is now, under the name that the caller knows it by. */
   async describe({ ns, id }: CollectionRef): Promise<Listed> {
     const [database] = splitNamespace(ns);
-    const [found] = await this.list(database, (name, uuid) => (id ? uuid === id : name === ns));
-    if (!found) throw new CollectionGone();
-    return { ...found, ns };
+    // Indexes are listed by name, so it is listed until it has had the same name twice.
+    for (let earlier: Listed | undefined; ; ) {
+      const [found] = await this.list(database, (name, uuid) => (id ? uuid === id : name === ns));
+      if (!found) throw new CollectionGone();
+      if (found.ns === earlier?.ns) return { ...earlier, ns };
+      earlier = found;
+    }
   }
 
   /** What one member listed may be rolled back after an election. */
@@ -116,15 +115,14 @@ export class SourceCatalog {
       const isViewOfBuckets = type === "timeseries" && !id && !name.startsWith(BUCKETS_PREFIX);
       if (isInternal(name) || isViewOfBuckets || !wanted(ns, id)) continue;
       if (type === "view") collections.push({ ns, ddl: viewDefinition(database, options), indexes: [] });
-      else collections.push({ ns, id, ddl: creation(options), indexes: await this.indexes({ ns, id }) });
+      else collections.push({ ns, id, ddl: creation(options), indexes: await this.indexes(database, name) });
     }
     return collections;
   }
 
   /** The finished secondary indexes. One that is being built arrives through the log, if it commits. */
-  private async indexes(collection: CollectionRef): Promise<Index[]> {
-    const [database] = splitNamespace(collection.ns);
-    const command = { listIndexes: nameOrId(collection), includeBuildUUIDs: true };
+  private async indexes(database: string, name: string): Promise<Index[]> {
+    const command = { listIndexes: name, includeBuildUUIDs: true };
     const listing = this.oplog.connection.all(database, command, "primaryPreferred");
     return ((await listing.catch(ignoring(Code.namespaceNotFound))) ?? [])
       .filter((item) => !find(item, "buildUUID"))

@@ -1,21 +1,14 @@
-import { type Origin, type RecordChange, splitNamespace } from "../../change/change.js";
+import type { Origin, RecordChange } from "../../change/change.js";
 import type { Reporter } from "../../change/context.js";
 import type { Bookmark, Position } from "../../change/position.js";
 import type { Selection } from "../../change/selection.js";
-import {
-  type Blueprint,
-  CollectionGone,
-  type CollectionRef,
-  type CopyPage,
-  type Page,
-  type SourceData,
-} from "../../change/source.js";
+import type { Blueprint, CollectionRef, CopyPage, Page, SourceData } from "../../change/source.js";
 import type { MongoConnection } from "../../drivers/mongodb/connection.js";
-import { Code, CURSOR_ENDED, hasCode } from "../../drivers/mongodb/errors.js";
 import { findByKeys } from "../../drivers/mongodb/lookup.js";
 import { DocumentChange } from "../../formats/oplog/document-change.js";
 import { secondsOf, toTimestamp } from "../../formats/oplog/timestamp.js";
-import { type Listed, nameOrId, SourceCatalog } from "./catalog.js";
+import { type Listed, SourceCatalog } from "./catalog.js";
+import { Locator } from "./locator.js";
 import { majorityAfter, type Oplog } from "./oplog.js";
 import { planRanges, type Range, RangeMoved, rangePages, rangeQueries } from "./ranges.js";
 
@@ -81,14 +74,14 @@ export class MongoData implements SourceData {
     since: Position,
     pageBytes: number,
   ): AsyncGenerator<CopyPage> {
-    const [database] = splitNamespace(collection.ns);
+    const locator = new Locator(this.connection, collection);
     const origin = originAt(since);
     const readConcern = majorityAfter(toTimestamp(since));
     const options = { readPreference: this.connection.client.readPreference, pageBytes };
     for (let rest = range; ; ) {
       try {
-        for (const query of rangeQueries(collection, rest)) {
-          const pages = this.connection.pages(database, { ...query, readConcern }, options);
+        for (const query of rangeQueries(rest)) {
+          const pages = this.connection.pages(locator.database, { ...locator.find, ...query, readConcern }, options);
           for await (const page of rangePages(rest, pages)) {
             rest = page.rest;
             yield { ...pageOf("insert", collection.ns, origin, page.documents), rest: JSON.stringify(rest) };
@@ -96,10 +89,8 @@ export class MongoData implements SourceData {
         }
         return;
       } catch (error) {
-        if (hasCode(error, Code.namespaceNotFound)) throw new CollectionGone();
         if (error instanceof RangeMoved) rest = { order: "natural" };
-        // A rename or a drop kills the cursor. Asking again by UUID tells which it was.
-        else if (!hasCode(error, ...CURSOR_ENDED)) throw error;
+        else locator.recover(error);
       }
     }
   }
@@ -112,16 +103,26 @@ export class MongoData implements SourceData {
     const { ns } = collection;
     const origin = originAt(since);
     const absent = new Map(pageOf("delete", ns, origin, keys).changes.map((change) => [change.keyText, change]));
-    const command = { find: nameOrId(collection), readConcern: majorityAfter(toTimestamp(since)) };
+    const locator = new Locator(this.connection, collection);
+    const readConcern = majorityAfter(toTimestamp(since));
     const options = { readPreference: this.connection.client.readPreference, pageBytes: FETCH_PAGE_BYTES };
-    try {
-      for await (const found of findByKeys(this.connection, splitNamespace(ns)[0], command, keys, options)) {
-        // Under a collation, a key can find a document of another spelling. That one has entries of its own.
-        const documents = [...found].filter(([key]) => absent.delete(key)).map(([, document]) => document);
-        yield pageOf("replace", ns, origin, documents);
+    for (;;) {
+      try {
+        for await (const found of findByKeys(
+          this.connection,
+          locator.database,
+          { ...locator.find, readConcern },
+          keys,
+          options,
+        )) {
+          // Under a collation, a key can find a document of another spelling. That one has entries of its own.
+          const documents = [...found].filter(([key]) => absent.delete(key)).map(([, document]) => document);
+          yield pageOf("replace", ns, origin, documents);
+        }
+        break;
+      } catch (error) {
+        locator.recover(error);
       }
-    } catch (error) {
-      throw hasCode(error, Code.namespaceNotFound) ? new CollectionGone() : error;
     }
     yield { changes: [...absent.values()], bytes: 0 };
   }

@@ -1,6 +1,5 @@
 import { type Document, MaxKey } from "mongodb";
 import { BUCKETS_PREFIX, splitNamespace } from "../../change/change.js";
-import type { CollectionRef } from "../../change/source.js";
 import type { MongoConnection } from "../../drivers/mongodb/connection.js";
 import { Code, hasCode, ignoring } from "../../drivers/mongodb/errors.js";
 import { idOf } from "../../drivers/mongodb/lookup.js";
@@ -8,7 +7,7 @@ import { withRawFields } from "../../drivers/mongodb/raw.js";
 import { keyText } from "../../formats/bson/key.js";
 import { find } from "../../formats/bson/scan.js";
 import { amend, build, EMPTY_DOCUMENT } from "../../formats/bson/write.js";
-import { type Listed, nameOrId } from "./catalog.js";
+import type { Listed } from "./catalog.js";
 
 /**
  * What is left to copy of one part of a collection. It is stored in checkpoints; keys are `{_id}` in base64 BSON.
@@ -49,7 +48,7 @@ export async function planRanges(
   if (collection.ddl.action !== "create") return { ranges: [], count: 0 };
   const { definition = EMPTY_DOCUMENT } = collection.ddl;
   const [database, name] = splitNamespace(collection.ns);
-  const counting = connection.command(database, { count: nameOrId(collection) }, "primaryPreferred");
+  const counting = connection.command(database, { count: name }, "primaryPreferred");
   const count = Number((await counting.catch(ignoring(Code.namespaceNotFound)))?.n ?? 0);
   if (find(definition, "capped")?.number()) return { ranges: [{ order: "natural" }], count };
   const order = name.startsWith(BUCKETS_PREFIX) ? "buckets" : "index";
@@ -66,17 +65,17 @@ export async function planRanges(
   return { ranges: starts.map((from, index) => ({ order, from, below: starts[index + 1] })), count };
 }
 
-export function rangeQueries(collection: CollectionRef, range: Range): Document[] {
-  const command = { find: nameOrId(collection) };
-  if (range.order === "natural") return [{ ...command, hint: { $natural: 1 }, showRecordId: true }];
+/** The options of each `find` that it takes to read a range. */
+export function rangeQueries(range: Range): Document[] {
+  if (range.order === "natural") return [{ hint: { $natural: 1 }, showRecordId: true }];
   const [min, max] = [bound(range.from), bound(range.below)];
   if (range.order === "buckets") {
     const filter = build(min || max ? { _id: build({ $gte: min && idOf(min), $lt: max && idOf(max) }) } : {});
-    return [withRawFields({ ...command, hint: { $natural: 1 } }, build({ filter }))];
+    return [withRawFields({ hint: { $natural: 1 } }, build({ filter }))];
   }
-  const scan = withRawFields({ ...command, hint: { _id: 1 } }, build({ min, max }));
+  const scan = withRawFields({ hint: { _id: 1 } }, build({ min, max }));
   // With `min` alone, the server ends the scan just short of MaxKey, which is a valid `_id`.
-  return min && !max ? [scan, { ...command, filter: { _id: new MaxKey() } }] : [scan];
+  return min && !max ? [scan, { filter: { _id: new MaxKey() } }] : [scan];
 }
 
 /** A capped collection's copy cannot go on from where it was, and begins again. */

@@ -10,7 +10,7 @@ import { readChunks, readRawEntries } from "../oplog/read.js";
 import { MongoData } from "./data.js";
 import { Oplog, OplogTail } from "./oplog.js";
 
-const ROLES = "the role read on the database local and on each selected database";
+const ROLES = "the role read on the database local and on each selected database (and on MongoDB 5.0, clusterMonitor)";
 
 function requireOplog({ hello, peer }: MongoConnection): void {
   if (hello.setName) return;

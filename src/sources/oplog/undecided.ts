@@ -1,5 +1,6 @@
 import { ScratchFile } from "../../drivers/scratch-file.js";
 import { Entry } from "../../formats/oplog/entry.js";
+import { transactionId } from "../../formats/oplog/transaction.js";
 
 const MEMORY_BYTES = 8 * 1024 * 1024;
 
@@ -55,9 +56,9 @@ export class Chain {
 const constant = (bytes: Buffer) => (): Buffer => bytes;
 const reader = (file: ScratchFile, offset: number, length: number) => (): Buffer => file.read(offset, length);
 
-/** Transactions that have begun in the log and not ended. Each entry names the one before it, which links them. */
+/** Transactions that have begun in the log and not ended. Without a session, an entry's link to the one before it ties them. */
 export class UndecidedTransactions {
-  private readonly byLastEntry = new Map<bigint, Chain>();
+  private readonly chains = new Map<string | bigint, Chain>();
   private readonly budget: Budget;
 
   constructor(scratchFolder: string) {
@@ -65,25 +66,25 @@ export class UndecidedTransactions {
   }
 
   get count(): number {
-    return this.byLastEntry.size;
+    return this.chains.size;
   }
 
   hold(entry: Entry): void {
     const chain = this.take(entry);
-    this.byLastEntry.set(entry.ts, chain);
+    this.chains.set(transactionId(entry) ?? entry.ts, chain);
     chain.append(entry);
   }
 
   /** The chain that leads to this entry. The caller discards it. */
   take(entry: Entry): Chain {
-    const { previous } = entry;
-    const chain = this.byLastEntry.get(previous) ?? new Chain(this.budget, previous);
-    this.byLastEntry.delete(previous);
+    const key = transactionId(entry) ?? entry.previous;
+    const chain = this.chains.get(key) ?? new Chain(this.budget, entry.previous);
+    this.chains.delete(key);
     return chain;
   }
 
   discard(): void {
-    for (const chain of this.byLastEntry.values()) chain.discard();
-    this.byLastEntry.clear();
+    for (const chain of this.chains.values()) chain.discard();
+    this.chains.clear();
   }
 }
