@@ -5,13 +5,15 @@ import type { Bookmark } from "./position.js";
  * A piece of the log. It either ends on a commit and has a bookmark, or lies wholly inside one transaction.
  * A DDL change has a chunk to itself.
  */
-export interface Chunk {
-  changes: Change[];
+export interface Chunk<Item = Change> {
+  changes: Item[];
   /** How much of the log the changes keep in memory. */
   bytes: number;
   bookmark?: Bookmark | undefined;
   /** When the source committed the last of it, in milliseconds since 1970. */
   time?: number | undefined;
+  /** With a bookmark: what to store beside it, of the source's schema history. `null` removes an entry. */
+  history?: Map<string, string | null> | undefined;
 }
 
 export interface ChunkLimits {
@@ -25,15 +27,15 @@ export interface Commit {
   bookmark(): Bookmark;
 }
 
-export function isDdl(chunk: Chunk): boolean {
+export function isDdl(chunk: Chunk<{ op: string }>): boolean {
   return chunk.changes[0]?.op === "ddl";
 }
 
 /** Cuts a stream of changes and commits into chunks. */
-export class ChunkBuilder {
+export class ChunkBuilder<Item extends { op: string } = Change> {
   /** Finished chunks, for the caller to take. */
-  readonly ready: Chunk[] = [];
-  private changes: Change[] = [];
+  readonly ready: Chunk<Item>[] = [];
+  private changes: Item[] = [];
   private bytes = 0;
   private lastCommit: Commit | undefined;
   private committedCount = 0;
@@ -41,7 +43,7 @@ export class ChunkBuilder {
 
   constructor(private readonly limits: ChunkLimits) {}
 
-  add(change: Change, bytes: number): void {
+  add(change: Item, bytes: number): void {
     const isBarrier = change.op === "ddl" || this.changes[0]?.op === "ddl";
     if (isBarrier || this.isFull) this.flush();
     if ((isBarrier || this.isFull) && this.changes.length > 0) {

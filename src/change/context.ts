@@ -26,6 +26,10 @@ export interface SourceContext {
   timeout: number;
   /** Where undecided transactions spill. */
   scratchFolder: string;
+  /** For a binlog: a file of DDL, or a server, that gives the shapes of tables which the log itself does not. */
+  schema?: Address | undefined;
+  /** The id under which a MySQL server is asked for its log. By default, one that is free. */
+  serverId?: number | undefined;
 }
 
 export interface TargetContext {

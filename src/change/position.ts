@@ -12,6 +12,8 @@ export interface Bookmark {
   proof?: string;
   /** For a point named by a time finer than positions are: what came before this instant also lies before it. */
   time?: number;
+  /** For a binlog with GTIDs: all the transactions before the point. */
+  gtids?: string;
 }
 
 /** A position as the user gave it. */

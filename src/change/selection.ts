@@ -9,7 +9,13 @@ export interface SelectionRules {
   rename: string[];
 }
 
-const SYSTEM_DATABASES = new Set(["admin", "config", "local"]);
+/** What a source holds: MongoDB's documents, or MySQL's tables. */
+export type Holding = "documents" | "tables";
+
+const SYSTEM_DATABASES: Record<Holding, string[]> = {
+  documents: ["admin", "config", "local"],
+  tables: ["mysql", "sys", "information_schema", "performance_schema"],
+};
 const CACHE_SIZE = 50_000;
 
 /** A pattern over `database.name`, where `*` stands for any text. A bare word means a whole database. */
@@ -79,6 +85,7 @@ export class Selection {
   constructor(
     readonly rules: SelectionRules,
     private readonly allowSystem = false,
+    private readonly holds: Holding = "documents",
   ) {
     this.include = rules.include.map((text) => new Glob(text));
     this.exclude = rules.exclude.map((text) => new Glob(text));
@@ -98,7 +105,7 @@ export class Selection {
 
   private judge(ns: string): boolean {
     const [database, name] = splitNamespace(ns);
-    const isSystem = SYSTEM_DATABASES.has(database) || isBookkeeping(ns);
+    const isSystem = SYSTEM_DATABASES[this.holds].includes(database) || isBookkeeping(ns);
     if (isSystem && !(this.allowSystem && this.include.length > 0)) return false;
     this.sawAny = true;
     if (!name) {
@@ -131,11 +138,11 @@ export class Selection {
     const renamed = this.renamed(logical);
     if (renamed === logical) return ns;
     const [database, name] = splitNamespace(renamed);
-    if (!database || !name || SYSTEM_DATABASES.has(database) || isBookkeeping(renamed)) {
+    if (!database || !name || SYSTEM_DATABASES[this.holds].includes(database) || isBookkeeping(renamed)) {
       throw new TailraceError(
         "usage",
         `--rename turns ${logical} into "${renamed}", which is not a name for users' data.`,
-        "Rename it to DATABASE.NAME, outside admin, config, local and _tailrace.",
+        `Rename it to DATABASE.NAME, outside ${SYSTEM_DATABASES[this.holds].join(", ")} and _tailrace.`,
       );
     }
     return logical === ns ? renamed : `${database}.${BUCKETS_PREFIX}${name}`;

@@ -17,16 +17,17 @@ export interface LogRequest {
 }
 
 /** One entry of the log, as the engine wrote it. */
-export interface RawEntry {
+export interface RawEntry<Item = Change> {
   bookmark(): Bookmark;
   /** Lossless JSON, on one line. */
   json(): string;
   /** Whatever it holds, selected or not, committed or not. */
-  changes(): Iterable<Change>;
+  changes(): Iterable<Item>;
 }
 
 /** A connection to a source. After any failure it is closed, and a new one is made. */
 export interface Source {
+  readonly holds?: "documents";
   readonly deployment?: Deployment | undefined;
   /** The data itself. Files have none. */
   readonly data?: SourceData;

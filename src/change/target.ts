@@ -1,5 +1,6 @@
 import type { DdlChange, RecordChange } from "./change.js";
 import type { Deployment } from "./deployment.js";
+import type { RowWriter } from "./rows/target.js";
 
 /** A pipeline's stored state: named texts that only the pipeline reads. `null` removes one. */
 export type StateChanges = ReadonlyMap<string, string | null>;
@@ -31,6 +32,8 @@ export interface Target {
   readonly atomic: boolean;
   /** Lets a pipeline refuse to write over its own source. */
   readonly deployment?: Deployment | undefined;
+  /** For a source of tables, in place of `load`, `write`, `alter` and `settle`. It is asked for after `takeOver`. */
+  rows?(): Promise<RowWriter>;
   readState(): Promise<Map<string, string>>;
   /** Ends whatever an earlier run of this pipeline left under way. It comes before any call that writes. */
   takeOver(): Promise<void>;

@@ -48,7 +48,7 @@ export class Follow {
     }
   }
 
-  private async drain(queue: BatchQueue): Promise<"finished" | "copy"> {
+  private async drain(queue: BatchQueue<Change>): Promise<"finished" | "copy"> {
     const { session } = this;
     const { signal } = session.shared;
     while (!signal.aborted && !queue.isDrained) {

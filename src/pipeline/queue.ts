@@ -1,8 +1,8 @@
 import { type Chunk, type ChunkLimits, isDdl } from "../change/chunk.js";
 
 /** Reads the log ahead of a target, by about one batch, and joins what has gathered into batches. */
-export class BatchQueue {
-  private readonly chunks: Chunk[] = [];
+export class BatchQueue<Item extends { op: string }> {
+  private readonly chunks: Chunk<Item>[] = [];
   private operations = 0;
   private bytes = 0;
   private outcome: { error?: unknown } | undefined;
@@ -11,13 +11,13 @@ export class BatchQueue {
   private wakeTaker = (): void => {};
 
   constructor(
-    source: AsyncIterable<Chunk>,
+    source: AsyncIterable<Chunk<Item>>,
     private readonly limits: ChunkLimits,
   ) {
     void this.fill(source);
   }
 
-  private async fill(source: AsyncIterable<Chunk>): Promise<void> {
+  private async fill(source: AsyncIterable<Chunk<Item>>): Promise<void> {
     try {
       for await (const chunk of source) {
         this.push(chunk);
@@ -35,11 +35,12 @@ export class BatchQueue {
     this.wakeTaker();
   }
 
-  private push(chunk: Chunk): void {
+  private push(chunk: Chunk<Item>): void {
     const last = this.chunks.at(-1);
     if (last && this.canJoin(last, chunk)) {
       for (const change of chunk.changes) last.changes.push(change);
       Object.assign(last, { bytes: last.bytes + chunk.bytes, bookmark: chunk.bookmark, time: chunk.time });
+      for (const entry of chunk.history ?? []) last.history = (last.history ?? new Map()).set(...entry);
     } else this.chunks.push(chunk);
     this.operations += chunk.changes.length;
     this.bytes += chunk.bytes;
@@ -47,7 +48,7 @@ export class BatchQueue {
   }
 
   /** A batch that could end on a commit is not drawn out into the next transaction. */
-  private canJoin(first: Chunk, second: Chunk): boolean {
+  private canJoin(first: Chunk<Item>, second: Chunk<Item>): boolean {
     if (isDdl(first) || isDdl(second) || !second.bookmark) return false;
     const operations = first.changes.length + second.changes.length;
     return (
@@ -62,7 +63,7 @@ export class BatchQueue {
   }
 
   /** The next batch, or nothing if none comes in time. The reader's error is thrown once all before it is taken. */
-  async take(waitMs: number): Promise<Chunk | undefined> {
+  async take(waitMs: number): Promise<Chunk<Item> | undefined> {
     if (this.chunks.length === 0 && !this.outcome) {
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, waitMs);
@@ -87,7 +88,10 @@ export class BatchQueue {
 }
 
 /** Leaves out the first changes of a stream: the part of a transaction that was delivered before a restart. */
-export async function* withoutFirst(count: number, chunks: AsyncIterable<Chunk>): AsyncGenerator<Chunk> {
+export async function* withoutFirst<Item>(
+  count: number,
+  chunks: AsyncIterable<Chunk<Item>>,
+): AsyncGenerator<Chunk<Item>> {
   let toSkip = count;
   for await (const chunk of chunks) {
     toSkip -= chunk.changes.splice(0, toSkip).length;

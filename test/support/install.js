@@ -1,5 +1,7 @@
 // Makes sure that every program the tests need is there, so that no test spends its time limit on an install.
-import { findMongod, findMongoTool } from "./programs.js";
+import { findMongod, findMongoTool, findMysqlProgram, findPostgresProgram, MYSQL_VERSIONS } from "./programs.js";
 
 for (const version of ["8.0", "5.0", "8.3"]) console.log(findMongod(version));
 console.log(findMongoTool("mongodump"));
+console.log(findPostgresProgram("postgres"));
+for (const version of MYSQL_VERSIONS) console.log(findMysqlProgram("mysqld", version));

@@ -4,6 +4,9 @@ import { accessSync, constants, existsSync, mkdirSync, rmSync, writeFileSync } f
 import { delimiter, join } from "node:path";
 
 export const defaultMongoVersion = process.env.TAILRACE_TEST_MONGODB || "8.0";
+export const defaultMysqlVersion = process.env.TAILRACE_TEST_MYSQL || "8.4";
+export const MYSQL_VERSIONS = ["5.7", "8.0", "8.4", "9.6", "mariadb"];
+export const serverCache = process.env.TAILRACE_SERVER_CACHE || "/var/tmp/tailrace-servers";
 
 export class MissingProgram extends Error {}
 
@@ -30,6 +33,35 @@ export function findMongoTool(program) {
   });
 }
 
+/** A program of MySQL (`8.4`, `5.7`…) or of `mariadb`, such as mysqld, mysql, mysqldump or mysqlbinlog. */
+export function findMysqlProgram(program, version = defaultMysqlVersion) {
+  if (version === "mariadb") return findMariadbProgram(program);
+  const output = (path) => spawnSync(path, ["--version"], { encoding: "utf8" }).stdout ?? "";
+  return find({
+    program,
+    variable: `TAILRACE_MYSQL_${version.replaceAll(".", "_")}_BIN`,
+    fits: (path) => output(path).includes(` ${version}.`) && !output(path).includes("MariaDB"),
+    cacheName: `mysql-${version}`,
+    spec: version === "5.7" ? "mysql=5.7" : `mysql-server=${version} mysql-client=${version}`,
+  });
+}
+
+/** conda-forge has no MariaDB server, so it comes from the system's own packages. */
+function findMariadbProgram(program) {
+  const name = program.replace(/^mysql(?=dump|binlog)/, "mariadb-").replace(/^mysql/, "mariadb");
+  const folders = [process.env.TAILRACE_MARIADB_BIN, "/usr/sbin"].filter(Boolean);
+  const [path] = [...folders.map((folder) => join(folder, name)).filter(isExecutable), ...allOnPath(name)];
+  if (path) return path;
+  throw new MissingProgram(
+    `${name} was not found. Install mariadb-server, or name its folder in TAILRACE_MARIADB_BIN.`,
+  );
+}
+
+export function findPostgresProgram(program) {
+  const variable = "TAILRACE_POSTGRES_BIN";
+  return find({ program, variable, fits: () => true, cacheName: "postgresql", spec: "postgresql" });
+}
+
 function find({ program, variable, fits, cacheName, spec }) {
   if (process.env[variable]) {
     const named = join(process.env[variable], program);
@@ -39,8 +71,7 @@ function find({ program, variable, fits, cacheName, spec }) {
   const onPath = allOnPath(program).find(fits);
   if (onPath) return onPath;
 
-  const cache = process.env.TAILRACE_SERVER_CACHE || "/var/tmp/tailrace-servers";
-  const prefix = join(cache, cacheName);
+  const prefix = join(serverCache, cacheName);
   const cached = join(prefix, "bin", program);
   // A conda prefix cannot be moved into place when it is complete, so a marker beside it says that it is not.
   const unfinished = `${prefix}.unfinished`;
@@ -51,10 +82,11 @@ function find({ program, variable, fits, cacheName, spec }) {
   if (!installer) throw new MissingProgram(`${spec} was not found. ${advice}, or install micromamba.`);
 
   process.stderr.write(`Installing ${spec} from conda-forge into ${prefix}\n`);
-  mkdirSync(cache, { recursive: true });
+  mkdirSync(serverCache, { recursive: true });
   writeFileSync(unfinished, "");
   rmSync(prefix, { recursive: true, force: true });
-  const args = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "-c", "conda-forge", spec];
+  const args = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "-c", "conda-forge"];
+  args.push(...spec.split(" "));
   const { status, stderr } = spawnSync(installer, args, { encoding: "utf8", maxBuffer: 2 ** 26 });
   if (status !== 0 || !isExecutable(cached)) {
     throw new MissingProgram(`${installer} could not install ${spec}. ${advice}.\n${stderr ?? ""}`);

@@ -1,14 +1,29 @@
 // Suites that need real programs. Without them a suite is skipped loudly; in CI it fails.
 import { describe, it } from "vitest";
-import { findMongod, findMongoTool, MissingProgram } from "./programs.js";
+import { findMongod, findMongoTool, findMysqlProgram, findPostgresProgram, MissingProgram } from "./programs.js";
 
 /** `describeWithMongo(name, body)`, or `describeWithMongo(name, { version, versions, tools }, body)`. */
 export function describeWithMongo(name, ...rest) {
   const body = rest.pop();
   const { version, versions = [version], tools = false } = rest[0] ?? {};
-  try {
+  return describeWith(name, body, () => {
     for (const each of versions) findMongod(each);
     if (tools) findMongoTool("mongodump");
+  });
+}
+
+/** `describeWithServers(name, { mysql: ["8.4", "mariadb"], postgres: true, mongodb: true }, body)`. */
+export function describeWithServers(name, { mysql = [], postgres = false, mongodb = false }, body) {
+  return describeWith(name, body, () => {
+    for (const version of mysql) findMysqlProgram("mysqld", version);
+    if (postgres) findPostgresProgram("postgres");
+    if (mongodb) findMongod();
+  });
+}
+
+function describeWith(name, body, findPrograms) {
+  try {
+    findPrograms();
   } catch (error) {
     if (!(error instanceof MissingProgram)) throw error;
     return describeMissing(name, error, body);
