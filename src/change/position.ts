@@ -14,6 +14,14 @@ export interface Bookmark {
   time?: number;
   /** For a binlog with GTIDs: all the transactions before the point. */
   gtids?: string;
+  /** For a binlog: the server whose files `position` speaks of. */
+  server?: string;
+  /** `gtids` alone says where the point is, and `position` is only near it. */
+  byGtid?: boolean;
+  /** Where to find XA transactions that were prepared before the point and not yet decided, by their ids. */
+  prepared?: Record<string, Position>;
+  /** For raw entries: how many after the point have been given. */
+  passed?: number;
 }
 
 /** A position as the user gave it. */
