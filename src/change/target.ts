@@ -30,6 +30,8 @@ export interface Target {
    * If not, each call is durable once it returns, and after a crash the calls since the last commit are made again.
    */
   readonly atomic: boolean;
+  /** An atomic target whose `alter` nonetheless takes effect at once, with all that came before it. */
+  readonly ddlCommits?: boolean;
   /** Lets a pipeline refuse to write over its own source. */
   readonly deployment?: Deployment | undefined;
   /** For a source of tables, in place of `load`, `write`, `alter` and `settle`. It is asked for after `takeOver`. */

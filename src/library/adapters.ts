@@ -17,7 +17,7 @@ const SOURCES = new Map<string, Adapter<SourceContext, Source>>([
 const TARGETS = new Map<string, Adapter<TargetContext, Target>>([
   ["mongodb", () => import("../targets/mongodb/target.js")],
   ["mongodb+srv", () => import("../targets/mongodb/target.js")],
-  ["sqlite", () => import("../targets/sql/sqlite.js")],
+  ["sqlite", () => import("../targets/sql/sqlite/dialect.js")],
   ["jsonl", () => import("../targets/jsonl/file.js")],
   ["-", () => import("../targets/jsonl/stdout.js")],
 ]);

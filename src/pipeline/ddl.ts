@@ -65,7 +65,7 @@ async function rename(session: Session, change: DdlChange, to: string): Promise<
   const source = await session.trackExisting(from, change.collectionId);
   const { target } = await session.track(to);
   // The target tells a rename that is done by the old name being free, so that name must exist before.
-  if (isNew && !session.target.atomic) await session.alter(source.target, origin, { action: "create" });
+  if (isNew && !session.isDdlAtomic) await session.alter(source.target, origin, { action: "create" });
   await session.recordIntent();
   await session.alter(source.target, origin, { action: "rename", to: target });
   catalog.delete(from);

@@ -48,6 +48,10 @@ export class Session {
     return this.checkpoint.bookmark as Bookmark;
   }
 
+  get isDdlAtomic(): boolean {
+    return this.target.atomic && !this.target.ddlCommits;
+  }
+
   get inOverlap(): boolean {
     return this.checkpoint.overlapUntil !== undefined;
   }
@@ -88,7 +92,8 @@ export class Session {
    * may be ahead of its checkpoint as far as `reach`. An atomic target needs none of this.
    */
   async recordIntent(reach?: Position): Promise<void> {
-    if (!this.target.atomic) await this.save(reach === undefined ? undefined : this.laterOverlap(reach));
+    if (reach === undefined ? this.isDdlAtomic : this.target.atomic) return;
+    await this.save(reach === undefined ? undefined : this.laterOverlap(reach));
   }
 
   /** Sends DDL to the target, under a name of the target's. */

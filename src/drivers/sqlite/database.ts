@@ -31,9 +31,7 @@ function sqliteFailure(error: unknown, path: string): unknown {
   }
 }
 
-export function quoteIdentifier(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
-}
+type Bound = null | number | bigint | string | Buffer;
 
 /** A SQLite file, whose errors come with a cause and a next step. */
 export class Sqlite {
@@ -86,7 +84,15 @@ export class Sqlite {
     this.explain(() => this.prepared(sql).run(...values));
   }
 
-  rows<Row extends unknown[] = [string]>(sql: string, ...values: string[]): Row[] {
+  /** Gives how many rows each run changed. */
+  runEach(sql: string, runs: Bound[][]): number[] {
+    return this.explain(() => {
+      const statement = this.prepared(sql);
+      return runs.map((values) => Number(statement.run(...values).changes));
+    });
+  }
+
+  rows<Row extends unknown[] = [string]>(sql: string, ...values: Bound[]): Row[] {
     return this.explain(() => this.prepared(sql).all(...values)) as Row[];
   }
 

@@ -28,7 +28,7 @@ export class JsonWriter {
     return this.out.take();
   }
 
-  private writeFields(field: Field, isArray: boolean): void {
+  protected writeFields(field: Field, isArray: boolean): void {
     const { out } = this;
     out.ascii(isArray ? "[" : "{");
     for (let isFirst = true; field.next(); isFirst = false) {
@@ -130,7 +130,7 @@ export class JsonWriter {
     return this.canonical ? `{"${wrapper}":"${digits}"}` : digits;
   }
 
-  private double(value: number): string {
+  protected double(value: number): string {
     if (!Number.isFinite(value)) return `{"$numberDouble":"${value}"}`;
     const digits = Object.is(value, -0) ? "-0" : String(value);
     // A fraction or an exponent tells a double from an integer.

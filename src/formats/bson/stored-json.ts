@@ -2,7 +2,7 @@ import { Type } from "./scan.js";
 import { Writer } from "./write.js";
 
 /** The column of a time-series bucket: the only value that a diff reaches into. */
-const COLUMN = /\{"\$binary":\{"base64":"([A-Za-z0-9+/=]*)","subType":"07"\}\}/y;
+const COLUMN = /\{"\$binary": ?\{"base64": ?"([A-Za-z0-9+/=]*)", ?"subType": ?"07"\}\}/y;
 const SCALAR = /[-+.\w]+/y;
 const SPACE = /\s*/y;
 

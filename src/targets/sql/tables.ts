@@ -1,95 +1,102 @@
 import type { Reporter } from "../../change/context.js";
 import { TailraceError } from "../../change/errors.js";
-import { quoteIdentifier, type Sqlite } from "../../drivers/sqlite/database.js";
+import type { Dialect } from "./dialect.js";
 
-/**
- * The table of each namespace. SQLite ignores case in names and reserves `sqlite_`, so a name may need changing;
- * `_tailrace_tables` records what each became.
- */
+/** The table of each namespace. An engine may not allow a name, so `_tailrace_tables` records what each became. */
 export class Tables {
+  private readonly known = new Map<string, string>();
+
   constructor(
-    private readonly database: Sqlite,
+    private readonly dialect: Dialect,
     private readonly reporter: Reporter,
   ) {}
 
-  prepare(): void {
-    this.database.exec("CREATE TABLE IF NOT EXISTS _tailrace_tables (ns TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE)");
+  async namespaces(): Promise<string[]> {
+    return (await this.dialect.query(`SELECT ns FROM ${this.dialect.namesTable.name}`)).map(([ns]) => ns as string);
   }
 
-  namespaces(): string[] {
-    return this.database.rows("SELECT ns FROM _tailrace_tables").map(([ns]) => ns);
+  private async recorded(ns: string): Promise<string | undefined> {
+    const sql = `SELECT name FROM ${this.dialect.namesTable.name} WHERE ns = ?`;
+    const name = this.known.get(ns) ?? (await this.dialect.query(sql, [ns]))[0]?.[0];
+    if (name !== undefined) this.known.set(ns, name);
+    return name;
   }
 
-  /** The spelling of whatever has this name in any case. */
-  private taken(name: string): string | undefined {
-    // The pragma finds a name by hash, which spares a scan of the schema for all but the names that exist.
-    if (this.database.value("SELECT name FROM pragma_table_info(?) LIMIT 1", name) === undefined) return undefined;
-    return this.database.value("SELECT name FROM pragma_table_list(?)", name);
+  private async isRecordedName(name: string): Promise<boolean> {
+    const sql = `SELECT ns FROM ${this.dialect.namesTable.name} WHERE name = ?`;
+    return (await this.dialect.query(sql, [name])).length > 0;
   }
 
-  private recorded(ns: string): string | undefined {
-    return this.database.value("SELECT name FROM _tailrace_tables WHERE ns = ?", ns);
+  /** The name of the namespace's table, if it has one. A table that the user made under that very name counts. */
+  async find(ns: string): Promise<string | undefined> {
+    const recorded = await this.recorded(ns);
+    const { name, isAltered } = recorded ? { name: recorded, isAltered: false } : this.dialect.propose(ns, "");
+    if (isAltered || (await this.dialect.taken(name)) !== name) return undefined;
+    return recorded || !(await this.isRecordedName(name)) ? name : undefined;
   }
 
-  /** The quoted name of the namespace's table, if it has one. A table that the user made under that name counts. */
-  find(ns: string): string | undefined {
-    const name = this.recorded(ns) ?? ns;
-    return this.taken(name) === name ? quoteIdentifier(name) : undefined;
-  }
-
-  /** The table that the pipeline created. Making it anew would hide that its rows are gone. */
-  require(ns: string): string {
-    const table = this.find(ns);
-    if (table) return table;
-    if (this.recorded(ns) === undefined) return this.create(ns);
+  /** The table that the pipeline created, or nothing if it never did. Making it anew would hide that its rows are gone. */
+  async expect(ns: string): Promise<string | undefined> {
+    const name = await this.find(ns);
+    if (name !== undefined || (await this.recorded(ns)) === undefined) return name;
     throw new TailraceError(
       "stopped",
-      `The table of ${ns} has been dropped or renamed in ${this.database.path}.`,
+      `The table of ${ns} has been dropped or renamed in ${this.dialect.label}.`,
       "Put it back, or copy again with --resync.",
       { ns },
     );
   }
 
-  create(ns: string): string {
-    const existing = this.find(ns);
-    if (existing) {
-      this.record(ns, this.recorded(ns) ?? ns);
-      return existing;
-    }
-    const table = quoteIdentifier(this.assignName(ns));
-    this.database.exec(`CREATE TABLE ${table} (_id TEXT NOT NULL PRIMARY KEY, doc TEXT NOT NULL)`);
-    return table;
-  }
-
-  drop(ns: string): void {
-    const table = this.find(ns);
-    if (table) this.database.exec(`DROP TABLE ${table}`);
-    this.forget(ns);
-  }
-
-  rename(from: string, to: string): void {
-    const table = this.require(from);
-    this.drop(to);
-    this.forget(from);
-    // In two steps, since the new name may differ from the old by case alone.
-    this.database.exec(`ALTER TABLE ${table} RENAME TO _tailrace_renaming`);
-    this.database.exec(`ALTER TABLE _tailrace_renaming RENAME TO ${quoteIdentifier(this.assignName(to))}`);
-  }
-
-  private assignName(ns: string): string {
-    const base = /^sqlite_/i.test(ns) ? `~${ns}` : ns;
-    let name = base;
-    for (let suffix = 2; this.taken(name) !== undefined; suffix++) name = `${base}~${suffix}`;
-    if (name !== ns) this.reporter.altered(ns, `SQLite cannot give a table this name, so it is called ${name}`);
-    this.record(ns, name);
+  /** Makes the table, unless there is one. */
+  async create(ns: string, body: string): Promise<string> {
+    const existing = await this.find(ns);
+    const name = existing ?? (await this.freeName(ns));
+    // The record comes first, so DDL that commits takes it along.
+    await this.record(ns, name);
+    if (existing === undefined) await this.dialect.createTable(name, body);
     return name;
   }
 
-  private record(ns: string, name: string): void {
-    this.database.run("INSERT OR REPLACE INTO _tailrace_tables VALUES (?, ?)", ns, name);
+  async drop(ns: string): Promise<void> {
+    const name = await this.find(ns);
+    if (name !== undefined) await this.dialect.dropTable(name);
+    await this.forget(ns);
   }
 
-  private forget(ns: string): void {
-    this.database.run("DELETE FROM _tailrace_tables WHERE ns = ?", ns);
+  /** Replaces whatever has the new name. Where DDL commits, the old table may be gone because this was done before. */
+  async rename(from: string, to: string): Promise<void> {
+    const { dialect } = this;
+    const old = await (dialect.ddlCommits ? this.find(from) : this.expect(from));
+    if (old !== undefined) {
+      await this.drop(to);
+      const name = await this.freeName(to, old);
+      if (name === old) await this.forget(from);
+      await this.record(to, name);
+      if (name !== old) await dialect.renameTable(old, name);
+    } else await this.expect(to);
+    await this.forget(from);
+  }
+
+  private async freeName(ns: string, leaving?: string): Promise<string> {
+    const { dialect } = this;
+    await this.forget(ns);
+    for (let count = 1; ; count++) {
+      const { name, isAltered } = dialect.propose(ns, count > 1 ? `~${count}` : "");
+      const holder = (await dialect.taken(name)) ?? ((await this.isRecordedName(name)) ? name : undefined);
+      if (holder !== undefined && holder !== leaving) continue;
+      if (isAltered || count > 1)
+        this.reporter.altered(ns, `${dialect.engine} cannot give a table this name, so it is called ${name}`);
+      return name;
+    }
+  }
+
+  async record(ns: string, name: string): Promise<void> {
+    await this.dialect.upsert(this.dialect.namesTable, [0, 1], [[ns, name]]);
+    this.known.set(ns, name);
+  }
+
+  async forget(ns: string): Promise<void> {
+    await this.dialect.delete(this.dialect.namesTable, [[ns]], false);
+    this.known.delete(ns);
   }
 }

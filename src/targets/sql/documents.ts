@@ -1,0 +1,132 @@
+import { type DdlChange, groupByNamespace, type RecordChange, siteOf } from "../../change/change.js";
+import type { Reporter } from "../../change/context.js";
+import { TailraceError } from "../../change/errors.js";
+import { fold, inKeyOrder, type NetChange } from "../../change/fold.js";
+import type { Misfit, WriteOptions } from "../../change/target.js";
+import { LimitedJson } from "../../formats/bson/limited-json.js";
+import { hasOverwrittenUpdates, netDocument, overwrittenMisfit } from "../../formats/patch/net-effect.js";
+import type { Dialect, SqlTable } from "./dialect.js";
+import { shortened } from "./names.js";
+import type { Tables } from "./tables.js";
+
+/** A small diff may concern a huge document, so reads are sized by what the last one gave. */
+const READ_BYTES = 8 * 1024 * 1024;
+const FIRST_READ = 16;
+const MOST_READ = 1000;
+const BOTH = [0, 1];
+
+/** A table of `_id` and `doc` for each collection. */
+export class Documents {
+  private readonly json: LimitedJson;
+  private readonly readSizes = new Map<string, number>();
+
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly tables: Tables,
+    private readonly reporter: Reporter,
+  ) {
+    this.json = new LimitedJson(dialect.documents.limits);
+  }
+
+  private create(ns: string): Promise<string> {
+    const { idType, docType } = this.dialect.documents;
+    return this.tables.create(ns, `_id ${idType} NOT NULL PRIMARY KEY, doc ${docType} NOT NULL`);
+  }
+
+  private async table(ns: string): Promise<SqlTable> {
+    const { idType, docType } = this.dialect.documents;
+    const name = this.dialect.quoteTable((await this.tables.expect(ns)) ?? (await this.create(ns)));
+    const columns = [
+      { name: "_id", type: idType },
+      { name: "doc", type: docType },
+    ];
+    return { name, columns, key: [0] };
+  }
+
+  /** No JSON ends as a shortened key does, so the two kinds never meet. */
+  private id({ ns, keyText }: RecordChange): string {
+    const id = shortened(keyText, this.dialect.documents.maxIdBytes, 64);
+    if (id !== keyText)
+      this.reporter.altered(ns, "an _id too long for an index is cut and ends in its hash; doc has all of it");
+    return id;
+  }
+
+  private row(change: RecordChange, document: Buffer): string[] {
+    return [this.id(change), this.json.write(document, (rule) => this.reporter.altered(change.ns, rule))];
+  }
+
+  async load(ns: string, changes: RecordChange[]): Promise<void> {
+    const table = await this.table(ns);
+    // A scan can meet a document twice.
+    const distinct = new Map(changes.map((change) => [change.keyText, change]));
+    const rows = Array.from(distinct.values(), (change) => this.row(change, change.after as Buffer));
+    if (rows.length > 0) await (this.dialect.load ?? this.dialect.upsert).call(this.dialect, table, BOTH, rows);
+  }
+
+  async write(changes: RecordChange[], options: WriteOptions): Promise<Misfit[]> {
+    const misfits: Misfit[] = [];
+    for (const [ns, group] of groupByNamespace(changes)) {
+      const table = await this.table(ns);
+      const nets = inKeyOrder(fold(group));
+      const needsStored = (net: NetChange): boolean =>
+        !net.base || (options.countMisfits && hasOverwrittenUpdates(net));
+      const known = nets.filter((net) => !needsStored(net));
+      await this.apply(table, known, [], options, misfits);
+      for (const waiting = nets.filter(needsStored); waiting.length > 0; ) {
+        const part = waiting.splice(0, this.readSizes.get(ns) ?? FIRST_READ);
+        const stored = await this.read(ns, table, part);
+        for (const [place, net] of part.entries()) if (net.base && !stored[place]) misfits.push(overwrittenMisfit(net));
+        await this.apply(table, part, stored, options, misfits);
+      }
+    }
+    return misfits;
+  }
+
+  private async read(ns: string, table: SqlTable, nets: NetChange[]): Promise<(string | undefined)[]> {
+    const keys = nets.map(({ first }) => [this.id(first)]);
+    const stored = (await this.dialect.select(table, [1], keys)).map((row) => (row ? String(row[0]) : undefined));
+    const largest = stored.reduce((most, json) => Math.max(most, json?.length ?? 0), 1);
+    const grown = Math.max(this.readSizes.get(ns) ?? FIRST_READ, nets.length * 4);
+    this.readSizes.set(ns, Math.min(MOST_READ, grown, Math.ceil(READ_BYTES / largest)));
+    return stored;
+  }
+
+  private async apply(
+    table: SqlTable,
+    nets: NetChange[],
+    stored: (string | undefined)[],
+    { overlap }: WriteOptions,
+    misfits: Misfit[],
+  ): Promise<void> {
+    const [rows, removed]: [string[][], string[][]] = [[], []];
+    for (const [place, net] of nets.entries()) {
+      const json = net.base ? undefined : stored[place];
+      const document = netDocument(net, json === undefined ? json : this.parse(json, net.first), overlap, misfits);
+      if (document) rows.push(this.row(net.first, document));
+      else if (net.base) removed.push([this.id(net.first)]);
+    }
+    if (removed.length > 0) await this.dialect.delete(table, removed, false);
+    if (rows.length > 0) await this.dialect.upsert(table, BOTH, rows);
+  }
+
+  private parse(json: string, change: RecordChange): Buffer {
+    const document = this.json.read(json);
+    if (document) return document;
+    throw new TailraceError(
+      "stopped",
+      `A row in ${this.dialect.label} has been changed by something else: its doc is not a JSON object.`,
+      "Delete that row and run with --on-drift repair, or copy again with --resync.",
+      siteOf(change),
+    );
+  }
+
+  async alter({ ns, ddl }: DdlChange): Promise<void> {
+    if (ddl.action === "create") await this.create(ns);
+    else if (ddl.action === "drop") await this.tables.drop(ns);
+    else if (ddl.action === "rename") {
+      if (!this.dialect.ddlCommits) await this.table(ns);
+      await this.tables.rename(ns, ddl.to);
+    } else if (ddl.action === "view")
+      this.reporter.warn(`${ns} is a view. It holds no documents, so ${this.dialect.engine} gets no table for it.`);
+  }
+}

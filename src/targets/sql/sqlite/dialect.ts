@@ -1,0 +1,89 @@
+import type { Address, TargetContext } from "../../../change/context.js";
+import type { Target } from "../../../change/target.js";
+import { Sqlite } from "../../../drivers/sqlite/database.js";
+import { pathOf } from "../../path.js";
+import { quoteIdentifier, textTable } from "../clauses.js";
+import type { Dialect } from "../dialect.js";
+import { SqlTarget } from "../target.js";
+import { SqliteBulk } from "./bulk.js";
+
+/** A wait here blocks the whole process, so it is short, and the pipeline's own retries do the rest. */
+const BUSY_TIMEOUT_MS = 1000;
+
+export class SqliteDialect extends SqliteBulk implements Dialect {
+  readonly engine = "SQLite";
+  readonly ddlCommits = false;
+  readonly documents = { idType: "TEXT", docType: "TEXT", maxIdBytes: Number.POSITIVE_INFINITY };
+  readonly stateTable = textTable("_tailrace_state", ["pipeline", "key", "value"], 2);
+  readonly namesTable = textTable("_tailrace_tables", ["ns", "name"], 1);
+  readonly forUpdate = "";
+
+  get label(): string {
+    return this.database.path;
+  }
+
+  async query(sql: string, values: string[] = []): Promise<string[][]> {
+    return this.database.rows<string[]>(sql, ...values);
+  }
+
+  async hasStateTable(): Promise<boolean> {
+    return (await this.taken(this.stateTable.name)) !== undefined;
+  }
+
+  async prepare(): Promise<void> {
+    // Readers and the writer then never wait for each other. A power cut can undo whole commits, but never part of one.
+    this.database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000");
+    this.database.exec("PRAGMA journal_size_limit = 67108864");
+    this.database.begin();
+    this.database.exec("CREATE TABLE IF NOT EXISTS _tailrace_tables (ns TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE)");
+    this.database.exec(`CREATE TABLE IF NOT EXISTS _tailrace_state (
+      pipeline TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (pipeline, key))`);
+  }
+
+  async begin(): Promise<void> {
+    this.database.begin();
+  }
+
+  async commit(): Promise<void> {
+    this.database.exec("COMMIT");
+  }
+
+  /** SQLite reserves `sqlite_`. */
+  propose(ns: string, suffix: string): { name: string; isAltered: boolean } {
+    const isAltered = /^sqlite_/i.test(ns);
+    return { name: `${isAltered ? "~" : ""}${ns}${suffix}`, isAltered };
+  }
+
+  quoteTable(name: string): string {
+    return quoteIdentifier(name);
+  }
+
+  /** SQLite ignores case in names. */
+  async taken(name: string): Promise<string | undefined> {
+    // The pragma finds a name by hash, which spares a scan of the schema for all but the names that exist.
+    if (this.database.value("SELECT name FROM pragma_table_info(?) LIMIT 1", name) === undefined) return undefined;
+    return this.database.value("SELECT name FROM pragma_table_list(?)", name);
+  }
+
+  async createTable(name: string, body: string): Promise<void> {
+    this.database.exec(`CREATE TABLE ${quoteIdentifier(name)} (${body})`);
+  }
+
+  async dropTable(name: string): Promise<void> {
+    this.database.exec(`DROP TABLE ${quoteIdentifier(name)}`);
+  }
+
+  async renameTable(from: string, to: string): Promise<void> {
+    // In two steps, since the new name may differ from the old by case alone.
+    this.database.exec(`ALTER TABLE ${quoteIdentifier(from)} RENAME TO _tailrace_renaming`);
+    this.database.exec(`ALTER TABLE _tailrace_renaming RENAME TO ${quoteIdentifier(to)}`);
+  }
+
+  async close(): Promise<void> {
+    this.database.close();
+  }
+}
+
+export async function connect(address: Address, context: TargetContext): Promise<Target> {
+  return new SqlTarget(new SqliteDialect(new Sqlite(pathOf(address), BUSY_TIMEOUT_MS)), context);
+}

@@ -1,0 +1,57 @@
+import { randomUUID } from "node:crypto";
+import type { StateChanges } from "../../change/target.js";
+import { takenOver } from "../ownership.js";
+import type { Dialect } from "./dialect.js";
+
+const OWNER = ":owner";
+
+/** A pipeline's state in the table `_tailrace_state`. Keys that begin with a colon are the target's own. */
+export class State {
+  private readonly owner = randomUUID();
+  private readonly table: string;
+  /** A reserved word in some engines. */
+  private readonly key: string;
+
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly pipeline: string,
+  ) {
+    this.table = dialect.stateTable.name;
+    this.key = dialect.stateTable.columns[1]?.name as string;
+  }
+
+  async read(): Promise<Map<string, string>> {
+    if (!(await this.dialect.hasStateTable())) return new Map();
+    const sql = `SELECT ${this.key}, value FROM ${this.table} WHERE pipeline = ? AND ${this.key} NOT LIKE ':%'`;
+    return new Map((await this.dialect.query(sql, [this.pipeline])) as [string, string][]);
+  }
+
+  /** Holds the entry until the next commit. */
+  async get(key: string): Promise<string | undefined> {
+    const sql = `SELECT value FROM ${this.table} WHERE pipeline = ? AND ${this.key} = ? ${this.dialect.forUpdate}`;
+    return (await this.dialect.query(sql, [this.pipeline, key]))[0]?.[0];
+  }
+
+  async takeOver(): Promise<void> {
+    await this.dialect.prepare();
+    await this.dialect.begin();
+    await this.store(new Map([[OWNER, this.owner]]));
+  }
+
+  /** Commits the state, and with it the transaction that is open. */
+  async commit(changes: StateChanges): Promise<void> {
+    await this.dialect.begin();
+    if ((await this.get(OWNER)) !== this.owner) throw takenOver(this.pipeline, this.dialect.label);
+    await this.store(changes);
+  }
+
+  private async store(changes: StateChanges): Promise<void> {
+    const { dialect, pipeline } = this;
+    const entries = [...changes];
+    const removed = entries.filter(([, value]) => value === null).map(([key]) => [pipeline, key]);
+    const set = entries.filter(([, value]) => value !== null).map((entry) => [pipeline, ...entry]);
+    if (removed.length > 0) await dialect.delete(dialect.stateTable, removed, false);
+    if (set.length > 0) await dialect.upsert(dialect.stateTable, [0, 1, 2], set);
+    await dialect.commit();
+  }
+}

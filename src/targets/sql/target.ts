@@ -1,0 +1,80 @@
+import type { DdlChange, RecordChange } from "../../change/change.js";
+import type { TargetContext } from "../../change/context.js";
+import type { Deployment } from "../../change/deployment.js";
+import type { RowWriter } from "../../change/rows/target.js";
+import type { Misfit, StateChanges, Target, WriteOptions } from "../../change/target.js";
+import type { Dialect } from "./dialect.js";
+import { Documents } from "./documents.js";
+import { State } from "./state.js";
+import { Tables } from "./tables.js";
+
+/** The one writer for every SQL engine. The data and the checkpoint commit in one transaction. */
+export class SqlTarget implements Target {
+  readonly atomic = true;
+  readonly ddlCommits: boolean;
+  readonly deployment: Deployment | undefined;
+  readonly rows?: () => Promise<RowWriter>;
+  private readonly state: State;
+  private readonly tables: Tables;
+  private readonly documents: Documents;
+
+  constructor(
+    private readonly dialect: Dialect,
+    context: TargetContext,
+  ) {
+    this.ddlCommits = dialect.ddlCommits;
+    this.deployment = dialect.deployment;
+    this.state = new State(dialect, context.name);
+    this.tables = new Tables(dialect, context.reporter);
+    this.documents = new Documents(dialect, this.tables, context.reporter);
+    if (dialect.rows) this.rows = dialect.rows.bind(dialect, this.tables);
+  }
+
+  readState(): Promise<Map<string, string>> {
+    return this.state.read();
+  }
+
+  takeOver(): Promise<void> {
+    return this.state.takeOver();
+  }
+
+  async list(database: string): Promise<{ ns: string; isView: boolean }[]> {
+    const namespaces = await this.tables.namespaces();
+    return namespaces.filter((ns) => ns.startsWith(`${database}.`)).map((ns) => ({ ns, isView: false }));
+  }
+
+  async holdsData(ns: string): Promise<boolean> {
+    const name = await this.tables.find(ns);
+    if (name === undefined) return false;
+    return (await this.dialect.query(`SELECT 'x' FROM ${this.dialect.quoteTable(name)} LIMIT 1`)).length > 0;
+  }
+
+  async clear(drops: DdlChange[]): Promise<void> {
+    for (const drop of drops) await this.alter(drop);
+  }
+
+  async load(ns: string, changes: RecordChange[]): Promise<void> {
+    await this.dialect.begin();
+    await this.documents.load(ns, changes);
+  }
+
+  async write(changes: RecordChange[], options: WriteOptions): Promise<Misfit[]> {
+    await this.dialect.begin();
+    return this.documents.write(changes, options);
+  }
+
+  async alter(change: DdlChange): Promise<void> {
+    await this.dialect.begin();
+    await this.documents.alter(change);
+  }
+
+  async settle(): Promise<void> {}
+
+  commit(state: StateChanges): Promise<void> {
+    return this.state.commit(state);
+  }
+
+  close(): Promise<void> {
+    return this.dialect.close();
+  }
+}
