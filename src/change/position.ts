@@ -28,7 +28,8 @@ export interface Bookmark {
 export type PositionSpec =
   { kind: "earliest" } | { kind: "now" } | { kind: "time"; time: number } | { kind: "native"; text: string };
 
-export const POSITION_FORMS = "SECONDS:INCREMENT, an ISO time such as 2026-03-01T09:30:00Z, 40m-ago, earliest or now";
+export const POSITION_FORMS =
+  "SECONDS:INCREMENT, FILE:OFFSET, a GTID set, an ISO time such as 2026-03-01T09:30:00Z, 40m-ago, earliest or now";
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
 

@@ -13,6 +13,8 @@ function withLogOptions(command: Command): Command {
     .option("--include <glob>", "only these namespaces, as DATABASE.NAME with * (repeatable)", collect)
     .option("--exclude <glob>", "not these namespaces (repeatable)", collect)
     .option("--until <position>", "end before this position")
+    .option("--schema <file|url>", "for a binlog: DDL or a server that names the columns which the log does not")
+    .option("--server-id <id>", "the replica id given to a MySQL source (default: one that is free)")
     .option("--timeout <duration>", "how long a server may stay silent (default: 30s)")
     .option("--retry-for <duration>", "how long faults are retried (default: 24h)");
 }
@@ -26,8 +28,11 @@ function addSync(program: Command, signal: AbortSignal): void {
   const command = program
     .command("sync")
     .description("copy a source into targets, then follow its log")
-    .argument("[source]", "mongodb://…, an oplog file, a folder of them, or -")
-    .argument("[targets...]", "mongodb://…, sqlite:PATH, jsonl:PATH or - (default: sqlite:tailrace.db)")
+    .argument("[source]", "mongodb://…, mysql://…, an oplog or binlog file, a folder of them, or -")
+    .argument(
+      "[targets...]",
+      "mongodb://…, mysql://…, postgres://…, sqlite:PATH, jsonl:PATH or - (default: sqlite:tailrace.db)",
+    )
     .option("--once", "apply the log as far as it reaches now, then exit")
     .option("--from <position>", "skip the copy and begin at this position, unless there is a checkpoint");
   withLogOptions(command)
@@ -38,6 +43,7 @@ function addSync(program: Command, signal: AbortSignal): void {
     .option("--on-drift <action>", "stop or repair, when an update does not fit the target (default: stop)")
     .option("--state <folder>", "local state (default: .tailrace)")
     .option("--name <name>", "the pipeline's name in its targets (default: default)")
+    .option("--lock <mode>", "global, table or none: how a MySQL copy finds its position (default: the best allowed)")
     .option("--max-rate <rate>", "limit the copy, as in 50MB/s")
     .option("--readers <count>", "ranges copied at once (default: 4)")
     .option("--writers <count>", "connections that write to each MongoDB target (default: 4)")
@@ -50,6 +56,7 @@ function addSync(program: Command, signal: AbortSignal): void {
       help([
         "sync mongodb://db1,db2/?replicaSet=rs0 mongodb://replica",
         "sync mongodb://db1 sqlite:shop.db --include 'shop.*' --once",
+        "sync mysql://repl@db1 postgres://app@warehouse/shop",
         "sync dump/oplog.bson jsonl:changes.jsonl",
       ]),
     )
@@ -60,16 +67,16 @@ function addLog(program: Command, signal: AbortSignal): void {
   const command = program
     .command("log")
     .description("print the changes in a log")
-    .argument("<sources...>", "mongodb://…, or oplog files, folders or -")
+    .argument("<sources...>", "mongodb://…, mysql://…, or oplog or binlog files, folders or -")
     .addOption(new Option("--format <format>", "how to print").choices(["text", "json", "raw"]).default("text"))
     .option("--json", "the same as --format json")
     .option("-f, --follow", "wait for new changes at the end")
     .option(
       "--op <operation>",
-      "only insert, update, replace, delete or ddl (repeatable)",
+      "only insert, update, replace, delete, ddl or statement (repeatable)",
       (value, earlier: string[] = []) => [...earlier, ...value.split(",")],
     )
-    .option("--key <id>", "only the document with this _id (repeatable)", collect)
+    .option("--key <id>", "only the record with this _id or primary key (repeatable)", collect)
     .option("--from <position>", "begin at this position (default: earliest)");
   withLogOptions(command)
     .addHelpText(
@@ -81,7 +88,7 @@ function addLog(program: Command, signal: AbortSignal): void {
 
 export function createProgram(signal: AbortSignal): Command {
   const program = new Command("tailrace")
-    .description("Keeps other stores equal to a MongoDB replica set, by reading its oplog.")
+    .description("Keeps other stores equal to MongoDB or MySQL, by reading the oplog or the binlog.")
     .version(version)
     .exitOverride()
     .showHelpAfterError("  next: Add --help to see what this command takes.")

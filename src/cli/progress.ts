@@ -11,12 +11,12 @@ const FOLLOW_LINE_MS = 30_000;
 
 const paint = painterFor(process.stderr);
 
-function copyState({ copied, toCopy, copyRate, secondsLeft }: Progress, withBar: boolean): string {
+function copyState({ copied, toCopy, noun, copyRate, secondsLeft }: Progress, withBar: boolean): string {
   const share = toCopy > 0 ? copied / toCopy : 0;
   const filled = Math.floor(share * BAR_WIDTH);
   const bar = withBar ? `${paint("cyan", "█".repeat(filled))}${paint("dim", "░".repeat(BAR_WIDTH - filled))} ` : "";
   const pace = copyRate ? `, ${formatCount(copyRate)}/s, ${formatDuration(secondsLeft ?? 0)} left` : "";
-  return `copying ${bar}${Math.floor(share * 100)}%, ${formatCount(copied)} of ${counted(toCopy, "document")}${pace}`;
+  return `copying ${bar}${Math.floor(share * 100)}%, ${formatCount(copied)} of ${counted(toCopy, noun)}${pace}`;
 }
 
 function statusLine(progress: Progress, withBar: boolean): string {
@@ -30,8 +30,8 @@ function statusLine(progress: Progress, withBar: boolean): string {
   return `${paint("bold", printable(target))}: ${parts.join(", ")}`;
 }
 
-export function summaryLine({ target, position, consistent, copied, applied }: Progress): string {
-  const work = `${copied > 0 ? `${counted(copied, "document")} copied, ` : ""}${counted(applied, "change")} applied`;
+export function summaryLine({ target, position, consistent, copied, noun, applied }: Progress): string {
+  const work = `${copied > 0 ? `${counted(copied, noun)} copied, ` : ""}${counted(applied, "change")} applied`;
   const where = position ? `, at ${position}` : "";
   const state = consistent ? where : "; not yet consistent, run again to go on";
   return `${paint("bold", printable(target))}: ${work}${state}.`;

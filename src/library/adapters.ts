@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Address, SourceContext, TargetContext } from "../change/context.js";
 import { TailraceError } from "../change/errors.js";
+import type { TableSource } from "../change/rows/source.js";
+import type { Holding } from "../change/selection.js";
 import type { Source } from "../change/source.js";
 import type { Target } from "../change/target.js";
 import { pathOf } from "../targets/path.js";
@@ -9,9 +11,9 @@ import { parseAddress } from "./address.js";
 /** An adapter is loaded only when an address names it, since drivers are slow to load. */
 type Adapter<Context, Port> = () => Promise<{ connect(address: Address, context: Context): Promise<Port> }>;
 
-const SOURCES = new Map<string, Adapter<SourceContext, Source>>([
-  ["mongodb", () => import("../sources/mongodb/source.js")],
-  ["mongodb+srv", () => import("../sources/mongodb/source.js")],
+const SOURCES = new Map<string, [Holding, Adapter<SourceContext, Source | TableSource>]>([
+  ["mongodb", ["documents", () => import("../sources/mongodb/source.js")]],
+  ["mongodb+srv", ["documents", () => import("../sources/mongodb/source.js")]],
 ]);
 
 const TARGETS = new Map<string, Adapter<TargetContext, Target>>([
@@ -24,7 +26,8 @@ const TARGETS = new Map<string, Adapter<TargetContext, Target>>([
 
 export interface SourceConnector {
   isLive: boolean;
-  connect(): Promise<Source>;
+  holds: Holding;
+  connect(): Promise<Source | TableSource>;
   release(): void;
 }
 
@@ -46,16 +49,16 @@ export async function sourceConnector(names: string[], context: SourceContext): 
     const release = (): void => {
       for (const input of inputs) input.release?.();
     };
-    return { isLive: false, connect: async () => new FileSource(inputs, context), release };
+    return { isLive: false, holds: "documents", connect: async () => new FileSource(inputs, context), release };
   }
-  const adapter = SOURCES.get(address.scheme ?? "");
-  if (!adapter) {
-    const remedy = "A source is mongodb://…, mongodb+srv://…, or oplog files.";
+  const [holds, adapter] = SOURCES.get(address.scheme ?? "") ?? [];
+  if (!holds || !adapter) {
+    const remedy = "A source is mongodb://…, mongodb+srv://…, mysql://…, mariadb://…, or oplog or binlog files.";
     throw new TailraceError("usage", `${address.label} is neither a file nor a source that Tailrace reads.`, remedy);
   }
   if (given.length > 1)
     throw new TailraceError("usage", "There is more than one source.", "Give one address, or only files.");
-  return { isLive: true, connect: async () => (await adapter()).connect(address, context), release: () => {} };
+  return { isLive: true, holds, connect: async () => (await adapter()).connect(address, context), release: () => {} };
 }
 
 export interface TargetConnector {
@@ -71,7 +74,7 @@ export function targetConnector(text: string): TargetConnector {
   const adapter = TARGETS.get(scheme);
   if (!adapter || (address.scheme === undefined && label !== "-")) {
     const remedy =
-      "A target is mongodb://…, mongodb+srv://…, sqlite:PATH, jsonl:PATH or -. For several source files, give their folder.";
+      "A target is mongodb://…, mongodb+srv://…, mysql://…, mariadb://…, postgres://…, sqlite:PATH, jsonl:PATH or -. For several source files, give their folder.";
     throw new TailraceError("usage", `${label} is not a target that Tailrace writes.`, remedy);
   }
   const place = scheme === "sqlite" || scheme === "jsonl" ? pathOf(address) : address.resolve();

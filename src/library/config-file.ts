@@ -6,7 +6,7 @@ import { expand } from "./address.js";
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
 /** Addresses are filled in at each connection, so that a changed password file is read again. */
-const ADDRESS_KEYS = new Set(["source", "targets"]);
+const ADDRESS_KEYS = new Set(["source", "targets", "schema"]);
 
 function expandAll(value: unknown): unknown {
   if (typeof value === "string") return expand(value);

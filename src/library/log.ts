@@ -84,7 +84,7 @@ export class LogReader {
       while (!signal.aborted) {
         let source: Source | undefined;
         try {
-          source = await connector.connect();
+          source = (await connector.connect()) as Source;
           retries.connected();
           if (!connector.isLive && options.include.length > 0 && !(await selectsAnything(source, selection)))
             requireSelected(selection);

@@ -1,7 +1,10 @@
 import type { Notice } from "../change/context.js";
 import type { Progress } from "../pipeline/progress.js";
 
-/** Options that every reader of a log takes. A position is `SECONDS:INCREMENT`, an ISO time, `40m-ago`, `earliest` or `now`. */
+/**
+ * Options that every reader of a log takes.
+ * A position is `SECONDS:INCREMENT`, `FILE:OFFSET`, a GTID set, an ISO time, `40m-ago`, `earliest` or `now`.
+ */
 interface CommonConfig {
   /** An address, or one or more files or folders. `-` is standard input. */
   source: string | string[];
@@ -16,6 +19,10 @@ interface CommonConfig {
   timeout?: string;
   /** How long faults are retried. Default `24h`. */
   retryFor?: string;
+  /** For a binlog: a file of DDL, or a server, that gives the shapes of tables which the log itself does not. */
+  schema?: string;
+  /** The id under which a MySQL server is asked for its log. By default, one that is free. */
+  serverId?: number;
 }
 
 interface CommonHooks {
@@ -44,6 +51,8 @@ export interface SyncConfig extends CommonConfig {
   /** Resync only if the last resync had another id. */
   resyncId?: string;
   onDrift?: "stop" | "repair";
+  /** How the copy of a MySQL source finds its position. By default, the best that the user's privileges allow. */
+  lock?: "global" | "table" | "none";
   /** For the copy, such as `50MB/s`. */
   maxRate?: string | number;
   readers?: number;
@@ -65,7 +74,7 @@ export interface SyncResult {
   alteredValues: number;
 }
 
-export type Operation = "insert" | "update" | "replace" | "delete" | "ddl";
+export type Operation = "insert" | "update" | "replace" | "delete" | "ddl" | "statement";
 
 export interface ReadOptions extends CommonConfig, CommonHooks {
   /** Wait for new changes at the end of a live log. */

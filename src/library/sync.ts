@@ -1,5 +1,6 @@
 import { TailraceError } from "../change/errors.js";
 import { Selection, warnOfUnusedIncludes } from "../change/selection.js";
+import type { Source } from "../change/source.js";
 import { counted } from "../change/units.js";
 import { runPipeline } from "../pipeline/pipeline.js";
 import { type SourceConnector, sourceConnector, type TargetConnector, targetConnector } from "./adapters.js";
@@ -37,17 +38,18 @@ function requireSoundStart({ from, overlapUntil, resync }: CheckedSync, source: 
  */
 export async function sync(options: SyncOptions): Promise<SyncResult> {
   const checked = checkSyncOptions(options);
-  const { include, exclude, rename, timeout, name, state, writers, signal, onProgress } = checked;
-  const selection = new Selection({ include, exclude, rename });
+  const { include, exclude, rename, timeout, name, state, writers, schema, serverId, signal, onProgress } = checked;
+  const rules = { include, exclude, rename };
   const reporter = new NoticeReporter(checked.onNotice);
   const targets = targetsOf(checked);
   const unlock = lockStateFolder(state);
   let source: SourceConnector | undefined;
   try {
-    source = await sourceConnector(checked.source, { reporter, timeout, scratchFolder: state });
+    source = await sourceConnector(checked.source, { reporter, timeout, scratchFolder: state, schema, serverId });
+    const selection = new Selection(rules, false, source.holds);
     requireSoundStart(checked, source);
     // Found out first, or the checkpoint would pass everything under a misspelled pattern.
-    if (!source.isLive && include.length > 0 && !(await selectsAnything(await source.connect(), selection)))
+    if (!source.isLive && include.length > 0 && !(await selectsAnything((await source.connect()) as Source, selection)))
       requireSelected(selection);
     const { connect: connectSource } = source;
     const context = { reporter, timeout, name, stateFolder: state, writers };
@@ -59,7 +61,7 @@ export async function sync(options: SyncOptions): Promise<SyncResult> {
     if (selection.sawAny && !signal?.aborted) warnOfUnusedIncludes(selection, reporter);
     for (const { target, unmatchedUpdates } of progress.filter((lane) => lane.unmatchedUpdates > 0)) {
       reporter.warn(
-        `${counted(unmatchedUpdates, "update")} did not reach ${target}: the files never showed the documents that they ` +
+        `${counted(unmatchedUpdates, "update")} did not reach ${target}: the files never showed the records that they ` +
           "change. To have those, restore a backup from before the files into the target first.",
       );
     }

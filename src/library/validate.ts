@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { TailraceError } from "../change/errors.js";
 import { type PositionSpec, parsePosition } from "../change/position.js";
 import { parseBytes, parseDuration, parseRate } from "../change/units.js";
-import { withoutSecrets } from "./address.js";
+import { parseAddress, withoutSecrets } from "./address.js";
 
 const asList = <Item>(value: Item | Item[]): Item[] => (Array.isArray(value) ? value : [value]);
 
@@ -41,7 +41,7 @@ const position: z.ZodMiniType<PositionSpec> = converted(z.union([z.date(), text]
 );
 const callback = z.custom<(value: unknown) => void>((value) => typeof value === "function", { error: "a function" });
 const renameMap = converted(z.record(z.string(), text), (map) => Object.entries(map).map((pair) => pair.join("=")));
-const OPERATIONS = ["insert", "update", "replace", "delete", "ddl"] as const;
+const OPERATIONS = ["insert", "update", "replace", "delete", "ddl", "statement"] as const;
 
 const common = {
   source: z.optional(texts),
@@ -54,6 +54,8 @@ const common = {
     30_000,
   ),
   retryFor: z._default(duration, 24 * 3600_000),
+  schema: z.optional(converted(text, parseAddress)),
+  serverId: z.optional(count(2 ** 32 - 1)),
   signal: z.optional(z.instanceof(AbortSignal, { error: "an AbortSignal" })),
   onNotice: z.optional(callback),
 };
@@ -69,6 +71,7 @@ const syncSchema = z.strictObject({
   resync: z._default(flag, false),
   resyncId: z.optional(text),
   onDrift: z._default(z.enum(["stop", "repair"], { error: "stop or repair" }), "stop"),
+  lock: z.optional(z.enum(["global", "table", "none"], { error: "global, table or none" })),
   maxRate: z.optional(converted(text, parseRate)),
   readers: z._default(count(64), 4),
   writers: z._default(count(64), 4),
@@ -116,7 +119,11 @@ function check<Output extends { source?: string[] | undefined }>(
     );
   }
   if (result.data?.source?.length) return result.data as WithSource<Output>;
-  throw new TailraceError("usage", "No source is given.", "Give a mongodb:// address or an oplog file.");
+  throw new TailraceError(
+    "usage",
+    "No source is given.",
+    "Give a mongodb:// or mysql:// address, or an oplog or binlog file.",
+  );
 }
 
 export function checkSyncOptions(options: unknown): CheckedSync {

@@ -1,15 +1,18 @@
 import { TailraceError } from "../change/errors.js";
-import { warnOfUnusedIncludes } from "../change/selection.js";
+import type { TableSource } from "../change/rows/source.js";
 import type { Source } from "../change/source.js";
 import type { Target } from "../change/target.js";
-import { Copy } from "./copy.js";
-import { Follow, type Goal } from "./follow.js";
-import { prepare } from "./prepare.js";
+import { replicateDocuments } from "./documents/replicate.js";
+import type { Goal } from "./follower.js";
+import type { Opening, Shared } from "./ledger.js";
 import { initialProgress, type Progress } from "./progress.js";
-import { checkResumable, resume } from "./resume.js";
+import { checkResumable } from "./resume.js";
 import { Retries } from "./retry.js";
-import { Session, type Shared } from "./session.js";
-import { Catalog, type Checkpoint, readCheckpoint, STATE_FORMAT } from "./state.js";
+import { type Checkpoint, readCheckpoint, STATE_FORMAT } from "./state.js";
+import { replicateTables } from "./tables/replicate.js";
+import { StartAgain } from "./tables/session.js";
+
+type AnySource = Source | TableSource;
 
 /** After a request to stop, a batch gets this long to land. Cutting it off is as safe as a crash. */
 const STOP_GRACE_MS = 3000;
@@ -17,7 +20,7 @@ const STOP_GRACE_MS = 3000;
 export interface Endpoints {
   /** The target's address, without a password. */
   label: string;
-  connectSource(): Promise<Source>;
+  connectSource(): Promise<AnySource>;
   connectTarget(): Promise<Target>;
 }
 
@@ -27,6 +30,7 @@ export class Lane {
   private readonly retries: Retries;
   private wantsResync: boolean;
   private goal: Goal | undefined;
+  private restart: StartAgain | undefined;
 
   constructor(
     private readonly shared: Shared,
@@ -47,7 +51,8 @@ export class Lane {
         } catch (error) {
           if (signal.aborted && error instanceof TailraceError && error.kind === "transient") return;
           this.progress.phase = "retrying";
-          await this.retries.after(error);
+          if (error instanceof StartAgain) this.restart = error;
+          else await this.retries.after(error);
         }
       }
     } finally {
@@ -57,7 +62,7 @@ export class Lane {
 
   private async attempt(): Promise<void> {
     const { signal } = this.shared;
-    const connecting = [this.endpoints.connectSource()] as [Promise<Source>, Promise<Target>?];
+    const connecting = [this.endpoints.connectSource()] as [Promise<AnySource>, Promise<Target>?];
     let timer: NodeJS.Timeout | undefined;
     let onAbort = (): void => {};
     const graceOver = new Promise<void>((resolve) => {
@@ -83,11 +88,12 @@ export class Lane {
     }
   }
 
-  private async resolveGoal(source: Source): Promise<Goal> {
+  private async resolveGoal(source: AnySource): Promise<Goal> {
     const { once, until } = this.shared.settings;
+    const end = once ? await source.data?.newest() : undefined;
     return {
       until: until && (await source.locate(until, "before")),
-      end: once ? await source.data?.newest() : undefined,
+      end: typeof end === "string" ? { position: end } : end,
     };
   }
 
@@ -96,7 +102,7 @@ export class Lane {
     return this.wantsResync && (resyncId === undefined || resyncId !== checkpoint.resyncId);
   }
 
-  private async begin(source: Source, target: Target): Promise<Session> {
+  private async begin(source: AnySource, target: Target): Promise<Opening<AnySource>> {
     const { shared, progress } = this;
     const { selection, resyncId } = shared.settings;
     this.goal ??= await this.resolveGoal(source);
@@ -113,35 +119,25 @@ export class Lane {
       ? found
       : {
           format: STATE_FORMAT,
+          holds: source.holds,
           selection: selection.rules,
           resyncId: resyncId ?? found?.resyncId,
           adopts: false,
           preparing: { mayReplace: isResync || Boolean(found?.preparing?.mayReplace) },
         };
     checkpoint.source ??= source.deployment?.id;
-    const session = new Session(shared, source, target, checkpoint, new Catalog(stored), progress);
-    if (isResumed) await resume(session);
-    else await prepare(session, this.goal.until);
-    if (!isResumed) await this.saveStart(session);
-    session.report();
-    this.wantsResync = false;
-    return session;
+    return { shared, source, target, checkpoint, stored, progress, onProgress: () => this.retries.succeeded() };
   }
 
-  private async saveStart(session: Session): Promise<void> {
-    const { source, checkpoint } = session;
-    // A start that the source cannot serve is refused before it is stored, where it would beat a corrected --from.
-    if (checkpoint.adopts) await checkResumable(this.shared, source, checkpoint, this.progress.target);
-    if (source.data) await session.save();
-  }
-
-  private async replicate(session: Session): Promise<void> {
-    const { settings, reporter, signal } = this.shared;
-    const { data } = session.source;
-    const onProgress = (): void => this.retries.succeeded();
-    if (!session.checkpoint.adopts) warnOfUnusedIncludes(settings.selection, reporter);
-    do {
-      if (data && session.catalog.hasCopyWork) await new Copy(session, data, onProgress).run();
-    } while (!signal.aborted && (await new Follow(session, this.goal as Goal, onProgress).run()) === "copy");
+  private async replicate(opening: Opening<AnySource>): Promise<void> {
+    const { source } = opening;
+    const { restart } = this;
+    const goal = this.goal as Goal;
+    const onStarted = (): void => {
+      this.wantsResync = false;
+      this.restart = undefined;
+    };
+    if (source.holds === "tables") await replicateTables({ ...opening, source }, goal, onStarted, restart);
+    else await replicateDocuments({ ...opening, source }, goal, onStarted);
   }
 }

@@ -9,6 +9,8 @@ export interface Progress {
   position?: Position | undefined;
   /** Whether the target equalled the source at that position. It does not during a copy and its overlap. */
   consistent: boolean;
+  /** What the source's records are called. */
+  noun: "document" | "row";
   copied: number;
   /** The source's estimate of all that there is to copy. */
   toCopy: number;
@@ -18,7 +20,7 @@ export interface Progress {
   applied: number;
   /** How old the last batch was when it was committed. */
   lagSeconds?: number | undefined;
-  /** Updates in files that were left out, because the files never showed the document as they expect it. */
+  /** Updates in files that were left out, because the files never showed the record as they expect it. */
   unmatchedUpdates: number;
   /** Records that were read from the source again. */
   repaired: number;
@@ -29,6 +31,7 @@ export function initialProgress(target: string): Progress {
     target,
     phase: "starting",
     consistent: false,
+    noun: "document",
     copied: 0,
     toCopy: 0,
     applied: 0,

@@ -1,7 +1,8 @@
 import { TailraceError } from "../change/errors.js";
+import type { TableSource } from "../change/rows/source.js";
 import type { SelectionRules } from "../change/selection.js";
 import type { Source } from "../change/source.js";
-import { logRequest, type Session, type Shared } from "./session.js";
+import { type Ledger, logRequest, type Shared } from "./ledger.js";
 import type { Checkpoint } from "./state.js";
 
 function asFlags({ include, exclude, rename }: SelectionRules): string {
@@ -14,15 +15,19 @@ function asFlags({ include, exclude, rename }: SelectionRules): string {
 /** Refuses a checkpoint that this source and these options cannot go on from. It changes nothing. */
 export async function checkResumable(
   shared: Shared,
-  source: Source,
+  source: Source | TableSource,
   checkpoint: Checkpoint,
   target: string,
 ): Promise<void> {
   const id = source.deployment?.id;
-  if (id && checkpoint.source && id !== checkpoint.source) {
+  const holds = source.holds ?? "documents";
+  // With GTIDs, another server can go on with the same history, so a source of tables judges by the bookmark.
+  const isOtherSet = holds === "documents" && id && checkpoint.source && id !== checkpoint.source;
+  if (isOtherSet || holds !== (checkpoint.holds ?? "documents")) {
+    const which = isOtherSet ? `replica set ${checkpoint.source}, where this one is ${id}` : "one of another engine";
     throw new TailraceError(
       "usage",
-      `The checkpoint in ${target} is from another source: replica set ${checkpoint.source}, where this one is ${id}.`,
+      `The checkpoint in ${target} is from another source: ${which}.`,
       "Check the source's address. Use another --name for a second pipeline, or --resync to replace this one's data.",
     );
   }
@@ -36,36 +41,22 @@ export async function checkResumable(
     );
   }
   // The first chunk comes once the source has found the bookmark's entry. Files are checked as they are read.
-  if (source.data) for await (const _ of source.read(logRequest(shared, checkpoint.bookmark))) break;
+  const request = { ...logRequest(shared, checkpoint.bookmark), history: new Map<string, string>() };
+  if (source.data) for await (const _ of source.read(request)) break;
 }
 
-/** Forgets the namespaces that are no longer selected. Their data stays in the target, as it was. */
-async function narrowSelection(session: Session): Promise<void> {
-  const { catalog, checkpoint, source } = session;
-  const { selection } = session.shared.settings;
-  const leaving = catalog.all().filter(([ns]) => !selection.has(ns));
-  if (leaving.length === 0 && JSON.stringify(selection.rules) === JSON.stringify(checkpoint.selection)) return;
-  checkpoint.selection = selection.rules;
-  if (checkpoint.applied) {
-    // The count was of the old selection's changes, so the transaction is replayed from its start.
-    checkpoint.applied = undefined;
-    if (source.data) session.extendOverlap(await source.data.newest());
-  }
-  for (const [ns] of leaving) {
-    catalog.delete(ns);
-    session.suspects.take(ns);
-    await session.saveIfMany();
-  }
-  await session.save();
-}
-
-/** Fits a stored pipeline to this run's source and options. */
-export async function resume(session: Session): Promise<void> {
-  const needsSource = !session.suspects.isEmpty || session.catalog.all().some(([, { copy, isLost }]) => copy || isLost);
-  if (session.source.data || !needsSource) return narrowSelection(session);
-  throw new TailraceError(
+export function unfinishedCopy(target: string): TailraceError {
+  return new TailraceError(
     "usage",
-    `The copy into ${session.progress.target} is not finished, and files cannot finish it.`,
+    `The copy into ${target} is not finished, and files cannot finish it.`,
     "Run it from the live source until it has caught up.",
   );
+}
+
+/** Stores a new pipeline's first position. */
+export async function saveStart(session: Ledger): Promise<void> {
+  const { shared, source, checkpoint, progress } = session;
+  // A start that the source cannot serve is refused before it is stored, where it would beat a corrected --from.
+  if (checkpoint.adopts) await checkResumable(shared, source, checkpoint, progress.target);
+  if (source.data) await session.save();
 }

@@ -1,5 +1,6 @@
 import type { ChunkLimits } from "../change/chunk.js";
 import type { PositionSpec } from "../change/position.js";
+import type { LockMode } from "../change/rows/source.js";
 import type { Selection } from "../change/selection.js";
 
 /** How a pipeline runs, after checking and with defaults filled in. */
@@ -12,6 +13,7 @@ export interface Settings {
   resync: boolean;
   resyncId?: string | undefined;
   onDrift: "stop" | "repair";
+  lock?: LockMode | undefined;
   batch: ChunkLimits;
   readers: number;
   /** Bytes a second, for the copy. */

@@ -1,6 +1,6 @@
 import { TailraceError } from "../change/errors.js";
 import type { Bookmark, Position } from "../change/position.js";
-import type { SelectionRules } from "../change/selection.js";
+import type { Holding, SelectionRules } from "../change/selection.js";
 import type { StateChanges } from "../change/target.js";
 
 /** Covers the checkpoint, the catalog, and the layout of all that Tailrace keeps in a target. */
@@ -15,6 +15,8 @@ export interface Suspect {
 
 export interface Checkpoint {
   format: number;
+  /** Absent for documents. */
+  holds?: Holding | undefined;
   /** The source's deployment id, where it could be read. */
   source?: string | undefined;
   selection: SelectionRules;
@@ -24,7 +26,7 @@ export interface Checkpoint {
   /** The target is being cleared for a copy, and has no position yet. */
   preparing?: { mayReplace: boolean } | undefined;
   bookmark?: Bookmark | undefined;
-  /** How many changes of the transaction after the bookmark are applied. Only a target that is not atomic has any. */
+  /** How many changes of the transaction after the bookmark are applied. An atomic target is committed with none. */
   applied?: number | undefined;
   /** Up to this position, the target may hold records that are newer than the log. */
   overlapUntil?: Position | undefined;
@@ -33,6 +35,12 @@ export interface Checkpoint {
   suspects?: Suspect[] | undefined;
   /** The record at which the pipeline stopped for drift. The replay after a restart does not excuse it. */
   drifted?: Omit<Suspect, "key"> | undefined;
+  /** Tables: a snapshot is needed, for the first copy or for some tables again. Stored programs wait for its end. */
+  copying?: "first" | "again" | undefined;
+  /** Tables: the furthest `Tracked.looseUntil`, or with `restoredUntil` that of every table. */
+  looseUntil?: Bookmark | undefined;
+  /** Tables: how many of the next changes a target without transactions may already hold. */
+  inDoubt?: number | undefined;
 }
 
 /** An index that waits for the end of the overlap. Definitions are in base64. */
@@ -42,7 +50,7 @@ export interface WaitingIndex {
   modifications: string[];
 }
 
-/** A collection or a view that the pipeline writes. */
+/** A collection, a view or a table that the pipeline writes. */
 export interface Tracked {
   /** Its name in the target. */
   target: string;
@@ -50,9 +58,13 @@ export interface Tracked {
   isView?: boolean | undefined;
   /** What is left to copy, and how far the copy is. An empty range is a finished one. */
   copy?: { ranges: string[]; copied: number; estimated: number } | undefined;
-  /** The source no longer had it when it was read. The log will drop it; if not, it is copied again. */
+  /** The log cannot bring it up to date, so its changes are left out. Unless the log drops it, it is copied again. */
   isLost?: boolean | undefined;
   indexes?: WaitingIndex[] | undefined;
+  /** A table: the log's end when it had been read. DDL before that may have put other rows under its name. */
+  readUntil?: Bookmark | undefined;
+  /** A table that was copied with no lock: up to this point, it may hold rows that are newer than the log. */
+  looseUntil?: Bookmark | undefined;
 }
 
 const CHECKPOINT = "checkpoint";

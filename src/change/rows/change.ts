@@ -49,6 +49,8 @@ export interface StatementChange {
   /** Known functions that it calls and triggers that it fires. The log does not hold their writes. */
   readonly functions: readonly string[];
   readonly triggers: readonly string[];
+  /** It surely changes temporary tables only, so only a replica needs it. */
+  readonly isTemporary?: boolean;
 }
 
 /** Where a column's values come from after an `ALTER`. */

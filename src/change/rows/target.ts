@@ -76,6 +76,8 @@ export interface RowWriter {
   finish(ns: string, definition: TableDefinition): Promise<void>;
   /** Of a table, if there is one. */
   drop(ns: string, origin: Origin): Promise<void>;
+  /** Makes way for a new copy, in place of a `drop` for each of these. A target that only appends may start empty. */
+  clear?(namespaces: string[], origin: Origin): Promise<void>;
   /** Has the effect of applying the changes in order. A table that the pipeline never made is made on first sight. */
   write(changes: RowChange[], options: RowWriteOptions): Promise<RowMisfit[]>;
   /** Gives the `returning` cells of the rows that it changed. A stream holds no rows to look up, and has none. */

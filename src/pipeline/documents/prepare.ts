@@ -1,17 +1,11 @@
-import type { DdlChange, Origin } from "../change/change.js";
-import { TailraceError } from "../change/errors.js";
-import type { Bookmark } from "../change/position.js";
-import { type Blueprint, CollectionGone, type SourceData } from "../change/source.js";
-import { merged, type Session } from "./session.js";
-import type { Tracked } from "./state.js";
+import type { DdlChange, Origin } from "../../change/change.js";
+import type { Bookmark } from "../../change/position.js";
+import { type Blueprint, CollectionGone, type SourceData } from "../../change/source.js";
+import { partsFor } from "../copier.js";
+import { untilIsPast } from "../ledger.js";
+import type { Tracked } from "../state.js";
+import type { Session } from "./session.js";
 import { waitingFor } from "./waiting-indexes.js";
-
-/** More ranges than readers, so that all stay busy until near the end. */
-const RANGES_PER_READER = 2;
-
-function partsFor(session: Session): number {
-  return session.shared.settings.readers * RANGES_PER_READER;
-}
 
 function trackedFor(target: string, { creation, indexes, ranges, estimatedRecords }: Blueprint): Tracked {
   return {
@@ -35,30 +29,10 @@ async function clear(session: Session, more: string[], origin: Origin): Promise<
   }
 }
 
-/** Every reason to refuse is found here, before anything is written. */
-async function targetNames(session: Session, blueprints: Blueprint[]): Promise<string[]> {
-  const sources = new Map<string, string>();
-  for (const { creation } of blueprints) {
-    const target = session.targetName(creation.ns);
-    const other = sources.get(target);
-    if (other) throw merged(other, creation.ns, target);
-    sources.set(target, creation.ns);
-    const isOurs = session.checkpoint.preparing?.mayReplace || session.catalog.sourceOf(target);
-    if (!isOurs && (await session.target.holdsData(target))) throw session.holdsOtherData(target);
-  }
-  return [...sources.keys()];
-}
-
 async function prepareCopy(session: Session, data: SourceData, until: Bookmark | undefined): Promise<void> {
   const { start, blueprints } = await data.survey(session.shared.settings.selection, partsFor(session));
-  if (until && !session.isWithin(start.position, until.position)) {
-    throw new TailraceError(
-      "usage",
-      `--until is before ${start.position}, where a copy would begin: a copy cannot show the past.`,
-      "Restore a backup from before that time into the target, and add --from.",
-    );
-  }
-  const targets = await targetNames(session, blueprints);
+  if (until && !session.isWithin(start.position, until.position)) throw untilIsPast(start);
+  const targets = await session.targetNames(blueprints.map(({ creation }) => creation.ns));
   await clear(session, targets, { position: start.position, time: Date.now() });
   for (const [index, blueprint] of blueprints.entries()) {
     session.enter(blueprint.creation.ns, trackedFor(targets[index] as string, blueprint));

@@ -1,11 +1,11 @@
-import { groupByNamespace, type Origin, siteOf } from "../change/change.js";
-import { TailraceError } from "../change/errors.js";
-import { CollectionGone, type SourceData } from "../change/source.js";
-import type { Misfit } from "../change/target.js";
-import { counted } from "../change/units.js";
+import { groupByNamespace, type Origin, siteOf } from "../../change/change.js";
+import { TailraceError } from "../../change/errors.js";
+import { CollectionGone, type SourceData } from "../../change/source.js";
+import type { Misfit } from "../../change/target.js";
+import { counted } from "../../change/units.js";
+import type { Tracked } from "../state.js";
 import { prepareRecopy } from "./prepare.js";
 import type { Session } from "./session.js";
-import type { Tracked } from "./state.js";
 import { ddlToBuild } from "./waiting-indexes.js";
 
 function drift({ change, reason }: Misfit, target: string): TailraceError {

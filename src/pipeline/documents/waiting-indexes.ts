@@ -1,5 +1,5 @@
-import type { Ddl, Index } from "../change/change.js";
-import type { WaitingIndex } from "./state.js";
+import type { Ddl, Index } from "../../change/change.js";
+import type { WaitingIndex } from "../state.js";
 
 /** Indexes are built once the overlap is over: sooner, they would slow the copy and reject its passing states. */
 

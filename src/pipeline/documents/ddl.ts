@@ -1,5 +1,5 @@
-import { type DdlChange, splitNamespace } from "../change/change.js";
-import { TailraceError } from "../change/errors.js";
+import { type DdlChange, splitNamespace } from "../../change/change.js";
+import { TailraceError } from "../../change/errors.js";
 import { prepareRecopy } from "./prepare.js";
 import type { Session } from "./session.js";
 import { afterIndexDdl } from "./waiting-indexes.js";

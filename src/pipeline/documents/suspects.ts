@@ -1,5 +1,5 @@
-import type { RecordChange } from "../change/change.js";
-import type { Suspect } from "./state.js";
+import type { RecordChange } from "../../change/change.js";
+import type { Suspect } from "../state.js";
 
 /** They are stored with every checkpoint, so past this size they are read again without waiting. */
 const MAX_BYTES = 256 * 1024;

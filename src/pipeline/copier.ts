@@ -1,32 +1,52 @@
 import { Limiter } from "../change/limiter.js";
-import { CollectionGone, type CopyPage, type SourceData } from "../change/source.js";
-import type { Session } from "./session.js";
+import type { Ledger } from "./ledger.js";
 import type { Tracked } from "./state.js";
 
 const PAGE_BYTES = 2 * 1024 * 1024;
 /** Under a rate limit, the readers together fetch this many rounds of pages a second, so the load is even. */
 const ROUNDS_PER_SECOND = 4;
 
+/** More ranges than readers, so that all stay busy until near the end. */
+const RANGES_PER_READER = 2;
+
+export function partsFor(session: Ledger): number {
+  return session.shared.settings.readers * RANGES_PER_READER;
+}
+
+interface Page<Item> {
+  changes: Item[];
+  bytes: number;
+  rest: string;
+}
+
 type CopyState = NonNullable<Tracked["copy"]>;
 
 /** Copies the ranges that the catalog lists, and records after each page how far it is. */
-export class Copy {
+export abstract class Copier<Session extends Ledger, Item extends { ns: string }> {
   private readonly commits = new Limiter(1);
   private readonly startedAt = performance.now();
   private copiedNow = 0;
   private hasFailed = false;
 
+  /** With `loadsSideBySide`, a load is durable by itself and need not wait for the others. */
   constructor(
-    private readonly session: Session,
-    private readonly data: SourceData,
-    private readonly onPage: () => void,
+    protected readonly session: Session,
+    private readonly loadsSideBySide: boolean,
   ) {}
+
+  protected abstract pages(ns: string, range: string, pageBytes: number): AsyncIterable<Page<Item>>;
+  protected abstract load(ns: string, target: string, changes: Item[]): Promise<void>;
+  /** Whether a read failed because the source no longer has what it asked for. */
+  protected abstract meansLost(error: unknown): boolean;
+  /** A range is marked as done, and nothing else is writing. */
+  protected abstract afterRange(ns: string): Promise<void>;
 
   private get isStopping(): boolean {
     return this.hasFailed || this.session.shared.signal.aborted;
   }
 
-  async run(): Promise<void> {
+  /** Tells whether it got to the end. */
+  protected async copyAll(): Promise<boolean> {
     const { catalog, progress, shared } = this.session;
     const pending = catalog.all().flatMap(([ns, { copy }]) => (copy ? [{ ns, copy }] : []));
     progress.phase = "copying";
@@ -40,7 +60,7 @@ export class Copy {
     const worker = async (): Promise<void> => {
       for (let task = tasks.shift(); task && !this.isStopping; task = tasks.shift()) {
         const { ns, copy, range, index } = task;
-        if (range) await shared.readers.run(() => this.copyRange(ns, copy, index));
+        if (range && !catalog.get(ns)?.isLost) await shared.readers.run(() => this.copyRange(ns, copy, index));
       }
     };
     try {
@@ -49,28 +69,16 @@ export class Copy {
       this.hasFailed = true;
       throw error;
     }
-    if (this.isStopping) return;
-    // The ranges stay listed until the overlap covers all that was read.
-    this.session.extendOverlap(await this.data.newest());
-    await this.session.save();
-    for (const { ns } of pending) {
-      catalog.update(ns, { copy: undefined });
-      await this.session.saveIfMany();
-    }
-    await this.session.save();
+    if (this.isStopping) return false;
     Object.assign(progress, { toCopy: progress.copied, copyRate: undefined, secondsLeft: undefined });
+    return true;
   }
 
   private async copyRange(ns: string, copy: CopyState, index: number): Promise<void> {
-    const { catalog, bookmark, shared } = this.session;
+    const { catalog, shared } = this.session;
     const { maxRate = Number.POSITIVE_INFINITY, readers } = shared.settings;
     const pageBytes = Math.min(PAGE_BYTES, maxRate / readers / ROUNDS_PER_SECOND);
-    const pages = this.data.copy(
-      { ns, id: catalog.get(ns)?.id },
-      copy.ranges[index] as string,
-      bookmark.position,
-      pageBytes,
-    );
+    const pages = this.pages(ns, copy.ranges[index] as string, pageBytes);
     let isLost = false;
     try {
       let readAt = performance.now();
@@ -81,37 +89,42 @@ export class Copy {
         readAt = performance.now();
       }
     } catch (error) {
-      if (!(error instanceof CollectionGone)) throw error;
+      if (!this.meansLost(error)) throw error;
       isLost = true;
     }
-    await this.commits.run(async () => {
-      if (this.hasFailed) return;
+    await this.alone(async () => {
       copy.ranges[index] = "";
       catalog.update(ns, isLost ? { isLost } : {});
-      await this.session.saveIfMany();
+      await this.afterRange(ns);
     });
   }
 
-  private async store(ns: string, copy: CopyState, index: number, page: CopyPage): Promise<void> {
-    const { catalog, target } = this.session;
+  private async store(ns: string, copy: CopyState, index: number, page: Page<Item>): Promise<void> {
+    const { catalog } = this.session;
     const name = (catalog.get(ns) as Tracked).target;
     for (const change of page.changes) change.ns = name;
-    if (!target.atomic) await target.load(name, page.changes);
-    await this.commits.run(async () => {
+    if (this.loadsSideBySide) await this.load(ns, name, page.changes);
+    await this.alone(async () => {
+      if (!this.loadsSideBySide) await this.load(ns, name, page.changes);
+      copy.ranges[index] = page.rest;
+      copy.copied += page.changes.length;
+      catalog.update(ns, {});
+      await this.session.save();
+    });
+    this.count(page.changes.length);
+  }
+
+  private alone(work: () => Promise<void>): Promise<void> {
+    return this.commits.run(async () => {
       if (this.hasFailed) return;
       try {
-        if (target.atomic) await target.load(name, page.changes);
-        copy.ranges[index] = page.rest;
-        copy.copied += page.changes.length;
-        catalog.update(ns, {});
-        await this.session.save();
+        await work();
       } catch (error) {
-        // At once, or the next in line would commit half of this page.
+        // At once, or the next in line would commit half of this work.
         this.hasFailed = true;
         throw error;
       }
     });
-    this.count(page.changes.length);
   }
 
   private count(records: number): void {
@@ -121,6 +134,6 @@ export class Copy {
     progress.toCopy = Math.max(progress.toCopy, progress.copied);
     progress.copyRate = this.copiedNow / ((performance.now() - this.startedAt) / 1000);
     progress.secondsLeft = (progress.toCopy - progress.copied) / progress.copyRate;
-    this.onPage();
+    this.session.onProgress();
   }
 }

@@ -1,0 +1,82 @@
+import { type Change, type RecordChange, siteOf } from "../../change/change.js";
+import { TailraceError } from "../../change/errors.js";
+import type { Position } from "../../change/position.js";
+import { Follower, type Goal, type Outcome } from "../follower.js";
+import { applyDdl } from "./ddl.js";
+import { endOverlap, handleMisfits, rereadSuspects } from "./overlap.js";
+import type { Session } from "./session.js";
+
+/** Applies the oplog, and ends the overlap when it gets there. */
+export class Follow extends Follower<Session, Change> {
+  constructor(
+    session: Session,
+    private readonly goal: Goal,
+  ) {
+    super(session, !session.target.atomic);
+  }
+
+  /** Returns when the goal is reached, a stop is asked for, or something has to be copied first. */
+  async run(): Promise<Outcome> {
+    const { session } = this;
+    const outcome = await this.follow(this.goal.until, (request) => session.source.read(request));
+    if (outcome === "drained" && session.inOverlap) await this.endOverlapAtLogsEnd();
+    return outcome;
+  }
+
+  protected async betweenTransactions(): Promise<Outcome | undefined> {
+    const { session } = this;
+    if (this.hasReached(session.checkpoint.overlapUntil)) await this.endOverlap();
+    if (session.catalog.hasCopyWork) return "copy";
+    return !session.inOverlap && this.hasReached(this.goal.end?.position) ? "finished" : undefined;
+  }
+
+  private hasReached(position: Position | undefined): boolean {
+    return position !== undefined && this.session.isWithin(position, this.session.bookmark.position);
+  }
+
+  private async endOverlap(position: Position = this.session.bookmark.position): Promise<void> {
+    await endOverlap(this.session, { position, time: this.time });
+    this.isUnsaved = false;
+  }
+
+  /** The overlap's end may lie between the last entry and the end of the range. */
+  private async endOverlapAtLogsEnd(): Promise<void> {
+    const { session } = this;
+    const overlapUntil = session.checkpoint.overlapUntil as Position;
+    const isCovered = this.goal.until ? session.isWithin(overlapUntil, this.goal.until.position) : !session.source.data;
+    if (isCovered) await this.endOverlap(overlapUntil);
+    if (!session.inOverlap) return;
+    throw new TailraceError(
+      "stopped",
+      `Reading ended before ${session.checkpoint.overlapUntil}, and some documents in ${session.progress.target} may be ` +
+        "as new as that, so it does not equal the source at any one position.",
+      "Run again with a later --until, or with none.",
+    );
+  }
+
+  protected async applyChanges(first: Change, changes: Change[]): Promise<void> {
+    if (first.op !== "ddl") return this.write(changes as RecordChange[]);
+    await this.saveQuietProgress();
+    await applyDdl(this.session, first).catch((error) => {
+      throw error instanceof TailraceError ? error.at(siteOf(first)) : error;
+    });
+  }
+
+  private async write(changes: RecordChange[]): Promise<void> {
+    const { session } = this;
+    const { catalog, suspects, source } = session;
+    const reach = (changes.at(-1) as RecordChange).origin.position;
+    const kept: RecordChange[] = [];
+    for (const change of changes) {
+      const tracked = catalog.get(change.ns) ?? (await session.trackExisting(change.ns, change.collectionId));
+      if (tracked.isLost) continue;
+      if (!suspects.isEmpty) suspects.clearBy(change);
+      change.ns = tracked.target;
+      kept.push(change);
+    }
+    await session.recordIntent(reach);
+    const misfits = await session.target.write(kept, { overlap: session.inOverlap, countMisfits: !source.data });
+    await handleMisfits(session, misfits, reach);
+    if (suspects.isFull && source.data) await rereadSuspects(session, source.data);
+  }
+}

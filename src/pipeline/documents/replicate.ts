@@ -1,0 +1,27 @@
+import { warnOfUnusedIncludes } from "../../change/selection.js";
+import type { Source } from "../../change/source.js";
+import type { Goal } from "../follower.js";
+import type { Opening } from "../ledger.js";
+import { saveStart } from "../resume.js";
+import { Copy } from "./copy.js";
+import { Follow } from "./follow.js";
+import { prepare } from "./prepare.js";
+import { resume } from "./resume.js";
+import { Session } from "./session.js";
+
+/** Copies what is left to copy, then follows the oplog. `onStarted` is called once the pipeline has a position. */
+export async function replicateDocuments(opening: Opening<Source>, goal: Goal, onStarted: () => void): Promise<void> {
+  const session = new Session(opening);
+  const { settings, reporter, signal } = session.shared;
+  const { data } = session.source;
+  if (session.checkpoint.preparing) {
+    await prepare(session, goal.until);
+    await saveStart(session);
+  } else await resume(session);
+  session.report();
+  onStarted();
+  if (!session.checkpoint.adopts) warnOfUnusedIncludes(settings.selection, reporter);
+  do {
+    if (data && session.catalog.hasCopyWork) await new Copy(session, data).run();
+  } while (!signal.aborted && (await new Follow(session, goal).run()) === "copy");
+}

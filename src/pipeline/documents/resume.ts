@@ -1,0 +1,29 @@
+import { unfinishedCopy } from "../resume.js";
+import type { Session } from "./session.js";
+
+/** Forgets the namespaces that are no longer selected. Their data stays in the target, as it was. */
+async function narrowSelection(session: Session): Promise<void> {
+  const { catalog, checkpoint, source } = session;
+  const { selection } = session.shared.settings;
+  const leaving = catalog.all().filter(([ns]) => !selection.has(ns));
+  if (leaving.length === 0 && JSON.stringify(selection.rules) === JSON.stringify(checkpoint.selection)) return;
+  checkpoint.selection = selection.rules;
+  if (checkpoint.applied) {
+    // The count was of the old selection's changes, so the transaction is replayed from its start.
+    checkpoint.applied = undefined;
+    if (source.data) session.extendOverlap(await source.data.newest());
+  }
+  for (const [ns] of leaving) {
+    catalog.delete(ns);
+    session.suspects.take(ns);
+    await session.saveIfMany();
+  }
+  await session.save();
+}
+
+/** Fits a stored pipeline to this run's source and options. */
+export async function resume(session: Session): Promise<void> {
+  const needsSource = !session.suspects.isEmpty || session.catalog.all().some(([, { copy, isLost }]) => copy || isLost);
+  if (session.source.data || !needsSource) return narrowSelection(session);
+  throw unfinishedCopy(session.progress.target);
+}

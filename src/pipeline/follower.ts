@@ -1,0 +1,117 @@
+import type { Origin } from "../change/change.js";
+import type { Chunk } from "../change/chunk.js";
+import { TailraceError } from "../change/errors.js";
+import type { Bookmark } from "../change/position.js";
+import type { LogRequest } from "../change/source.js";
+import { type Ledger, logRequest } from "./ledger.js";
+import { BatchQueue, withoutFirst } from "./queue.js";
+
+/** How often the checkpoint moves while nothing selected changes. */
+const QUIET_SAVE_MS = 1000;
+/** How often a waiting lane looks for a request to stop. */
+const POLL_MS = 250;
+
+export interface Goal {
+  until: Bookmark | undefined;
+  /** With `--once`: how far the log reached at the start. */
+  end: Bookmark | undefined;
+}
+
+/** The log has ended; or the goal is reached or a stop is asked for; or something has to be copied first. */
+export type Outcome = "drained" | "finished" | "copy";
+
+/** Applies the log from the checkpoint, a batch at a time. */
+export abstract class Follower<Session extends Ledger, Item extends { op: string; origin: Origin }> {
+  protected isUnsaved = false;
+  protected time = Date.now();
+  private savedAt = 0;
+
+  /** With `savesParts`, a checkpoint also follows each batch inside a transaction of the source. */
+  constructor(
+    protected readonly session: Session,
+    private readonly savesParts: boolean,
+  ) {}
+
+  /** A DDL change comes alone. */
+  protected abstract applyChanges(first: Item, changes: Item[]): Promise<void>;
+  /** Called after each batch that ends on a commit. An outcome ends the reading. */
+  protected abstract betweenTransactions(): Promise<Outcome | undefined>;
+  /** The batch's changes are applied, and its checkpoint is not yet saved. */
+  protected beforeCheckpoint(_batch: Chunk<Item>): void {}
+
+  private get isInTransaction(): boolean {
+    return Boolean(this.session.checkpoint.applied);
+  }
+
+  protected async follow(
+    until: Bookmark | undefined,
+    read: (request: LogRequest) => AsyncIterable<Chunk<Item>>,
+  ): Promise<Outcome> {
+    const { session } = this;
+    const leaving = new AbortController();
+    const request = logRequest(session.shared, session.bookmark, until);
+    const chunks = read({ ...request, signal: AbortSignal.any([request.signal, leaving.signal]) });
+    const queue = new BatchQueue(withoutFirst(session.checkpoint.applied ?? 0, chunks), request.limits);
+    try {
+      const outcome = await this.drain(queue);
+      await this.saveQuietProgress();
+      return outcome;
+    } finally {
+      leaving.abort();
+      queue.close();
+    }
+  }
+
+  private async drain(queue: BatchQueue<Item>): Promise<Outcome> {
+    const { session } = this;
+    const { signal } = session.shared;
+    while (!signal.aborted && !queue.isDrained) {
+      session.progress.phase = session.inOverlap ? "catching up" : "following";
+      const batch = await queue.take(POLL_MS).catch((error) => this.saveAndThrow(error));
+      if (batch) await this.apply(batch);
+      if (this.isInTransaction) continue;
+      const outcome = batch && (await this.betweenTransactions());
+      if (batch) session.onProgress();
+      if (outcome) return outcome;
+      if (performance.now() - this.savedAt >= QUIET_SAVE_MS) await this.saveQuietProgress();
+    }
+    return signal.aborted ? "finished" : "drained";
+  }
+
+  protected async saveQuietProgress(): Promise<void> {
+    if (this.isUnsaved && !this.isInTransaction) await this.save();
+  }
+
+  private async saveAndThrow(error: unknown): Promise<never> {
+    await this.saveQuietProgress();
+    throw error;
+  }
+
+  protected async save(): Promise<void> {
+    await this.session.save();
+    this.isUnsaved = false;
+    this.savedAt = performance.now();
+  }
+
+  private async apply(batch: Chunk<Item>): Promise<void> {
+    const { checkpoint, progress } = this.session;
+    const { changes, bookmark } = batch;
+    const [first] = changes;
+    if (first) {
+      await this.applyChanges(first, changes).catch((error) => {
+        // Of a batch of records, only the target can know which one failed.
+        throw error instanceof TailraceError ? error.at({ position: first.origin.position }) : error;
+      });
+      // A reader begins by confirming the point that it starts from.
+    } else if (bookmark === checkpoint.bookmark) return;
+
+    if (bookmark) Object.assign(checkpoint, { bookmark, applied: undefined });
+    else checkpoint.applied = (checkpoint.applied ?? 0) + changes.length;
+    this.beforeCheckpoint(batch);
+    this.isUnsaved = true;
+    if (first && (bookmark || this.savesParts)) await this.save();
+    this.time = batch.time ?? this.time;
+    progress.applied += changes.length;
+    if (this.session.source.data) progress.lagSeconds = Math.max(0, Date.now() - this.time) / 1000;
+  }
+}

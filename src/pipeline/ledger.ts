@@ -1,0 +1,174 @@
+import type { Reporter } from "../change/context.js";
+import { isSameDeployment } from "../change/deployment.js";
+import { TailraceError } from "../change/errors.js";
+import type { Limiter } from "../change/limiter.js";
+import type { Bookmark } from "../change/position.js";
+import type { TableSource } from "../change/rows/source.js";
+import type { LogRequest, Source } from "../change/source.js";
+import type { Target } from "../change/target.js";
+import type { Progress } from "./progress.js";
+import type { Settings } from "./settings.js";
+import { Catalog, type Checkpoint, stateChanges, type Tracked } from "./state.js";
+import type { Throttle } from "./throttle.js";
+
+/** One commit must stay small enough for any target to store atomically. */
+const COLLECTIONS_PER_SAVE = 100;
+
+/** What the lanes of one pipeline share. */
+export interface Shared {
+  settings: Settings;
+  reporter: Reporter;
+  readers: Limiter;
+  throttle: Throttle;
+  /** Asks for a clean stop. */
+  signal: AbortSignal;
+}
+
+export function logRequest({ settings, signal }: Shared, after: Bookmark, until?: Bookmark): LogRequest {
+  return { after, until, selection: settings.selection, limits: settings.batch, purpose: "apply", signal };
+}
+
+/** What a lane has once it has connected and taken its target over. */
+export interface Opening<From extends Source | TableSource> {
+  shared: Shared;
+  source: From;
+  target: Target;
+  checkpoint: Checkpoint;
+  stored: ReadonlyMap<string, string>;
+  progress: Progress;
+  /** To be called whenever work has got further. */
+  onProgress(): void;
+}
+
+/** One connection to the source and one to a target, with the pipeline's state as the target gave it. */
+export abstract class Ledger<From extends Source | TableSource = Source | TableSource> {
+  readonly shared: Shared;
+  readonly source: From;
+  readonly target: Target;
+  readonly checkpoint: Checkpoint;
+  readonly catalog: Catalog;
+  readonly progress: Progress;
+  readonly onProgress: () => void;
+
+  constructor(opening: Opening<From>) {
+    this.shared = opening.shared;
+    this.source = opening.source;
+    this.target = opening.target;
+    this.checkpoint = opening.checkpoint;
+    this.catalog = new Catalog(opening.stored);
+    this.progress = opening.progress;
+    this.onProgress = opening.onProgress;
+  }
+
+  /** Whether some of the target's data is of another moment than the checkpoint. */
+  abstract get inOverlap(): boolean;
+
+  /** Commits the state, and on an atomic target all that was written since the last time. */
+  abstract save(): Promise<void>;
+
+  get bookmark(): Bookmark {
+    return this.checkpoint.bookmark as Bookmark;
+  }
+
+  get isDdlAtomic(): boolean {
+    return this.target.atomic && !this.target.ddlCommits;
+  }
+
+  protected async commit(checkpoint: Checkpoint, more: Iterable<[string, string | null]> = []): Promise<void> {
+    await this.target.commit(new Map([...more, ...stateChanges(checkpoint, this.catalog)]));
+    this.report();
+  }
+
+  /** How many stored entries the next commit changes. */
+  protected get changeCount(): number {
+    return this.catalog.changeCount;
+  }
+
+  /** For a loop over many collections, where the state is sound after each. */
+  async saveIfMany(): Promise<void> {
+    if (this.changeCount >= COLLECTIONS_PER_SAVE) await this.save();
+  }
+
+  report(): void {
+    const { bookmark, applied } = this.checkpoint;
+    this.progress.position = bookmark?.proof ? bookmark.position : undefined;
+    this.progress.consistent = bookmark !== undefined && !this.inOverlap && !applied;
+  }
+
+  /** The target's names for what is to be copied. Every reason to refuse is found here, before anything is written. */
+  async targetNames(namespaces: string[]): Promise<string[]> {
+    const sources = new Map<string, string>();
+    for (const ns of namespaces) {
+      const target = this.targetName(ns);
+      const other = sources.get(target);
+      if (other) throw merged(other, ns, target);
+      sources.set(target, ns);
+      const isOurs = this.checkpoint.preparing?.mayReplace || this.catalog.sourceOf(target);
+      if (!isOurs && (await this.target.holdsData(target))) throw this.holdsOtherData(target);
+    }
+    return [...sources.keys()];
+  }
+
+  /** A namespace's name in the target, unless writing there would overwrite the source. */
+  targetName(ns: string): string {
+    const { selection } = this.shared.settings;
+    const target = selection.target(ns);
+    if (!isSameDeployment(this.source.deployment, this.target.deployment) || !selection.has(target)) return target;
+    throw new TailraceError(
+      "usage",
+      `The source and ${this.progress.target} are the same deployment, so ${target} would be both read and written.`,
+      "Check the addresses. To copy within one deployment, use --rename, and select only the old names with --include.",
+    );
+  }
+
+  holdsOtherData(target: string): TailraceError {
+    return new TailraceError(
+      "usage",
+      `${this.progress.target} already holds data for ${target}, and has no checkpoint for it.`,
+      "To replace that data, add --resync. If it is a restored backup, add --from. To keep it, use --exclude or --rename.",
+    );
+  }
+
+  /** The catalog's entry for a namespace, made on first sight. */
+  async track(ns: string, id?: string): Promise<Tracked> {
+    const known = this.catalog.get(ns);
+    if (known) return known;
+    const target = this.targetName(ns);
+    if (!this.checkpoint.adopts && (await this.target.holdsData(target))) throw this.holdsOtherData(target);
+    return this.enter(ns, { target, id });
+  }
+
+  /** The same, for a change to something that exists already. After a copy, the catalog has all such things. */
+  async trackExisting(ns: string, id?: string): Promise<Tracked> {
+    if (this.checkpoint.adopts || this.catalog.get(ns)) return this.track(ns, id);
+    throw new TailraceError(
+      "stopped",
+      `The log changes ${ns}, which the copy never saw: the source's user may not be allowed to read it.`,
+      "Leave it out with --exclude, or let that user read its database and copy again with --resync.",
+      { ns },
+    );
+  }
+
+  enter(ns: string, tracked: Tracked): Tracked {
+    const other = this.catalog.sourceOf(tracked.target) ?? ns;
+    if (other !== ns) throw merged(other, ns, tracked.target);
+    this.catalog.set(ns, tracked);
+    return tracked;
+  }
+}
+
+function merged(first: string, second: string, target: string): TailraceError {
+  return new TailraceError(
+    "usage",
+    `Both ${first} and ${second} would be written to ${target}.`,
+    "Change --rename so that each has a name of its own, or leave one out with --exclude.",
+  );
+}
+
+export function untilIsPast(start: Bookmark): TailraceError {
+  return new TailraceError(
+    "usage",
+    `--until is before ${start.position}, where a copy would begin: a copy cannot show the past.`,
+    "Restore a backup from before that time into the target, and add --from.",
+  );
+}

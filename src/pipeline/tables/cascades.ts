@@ -1,0 +1,178 @@
+import type { Dependent, RowChange } from "../../change/rows/change.js";
+import { type Cell, cellsOf, cellsText, type Row } from "../../change/rows/row.js";
+import type { Tracked } from "../state.js";
+import type { TableSession } from "./session.js";
+
+/** What one foreign key does to the rows that point to `values`. Without `set`, they are deleted. */
+interface Step {
+  dependent: Dependent;
+  values: Cell[][];
+  set: Cell[] | undefined;
+}
+
+/** The step for a parent whose cells go from `old` to `next`, or that is deleted. */
+function stepFor(dependent: Dependent, old: Cell[], next: Cell[] | undefined): Step[] {
+  const action = next ? dependent.onUpdate : dependent.onDelete;
+  if (action === "restrict" || old.includes(null) || (next && cellsText(old) === cellsText(next))) return [];
+  return [{ dependent, values: [old], set: action === "cascade" ? next : old.map(() => null) }];
+}
+
+/** Steps of one foreign key that do the same to their rows become one. */
+function joined(steps: Step[]): Step[] {
+  const groups = new Map<Dependent, Map<string, Step>>();
+  for (const step of steps) {
+    const alike = groups.get(step.dependent) ?? new Map<string, Step>();
+    const what = step.set ? `set ${cellsText(step.set)}` : "delete";
+    const first = alike.get(what);
+    if (first) first.values.push(...step.values);
+    else groups.set(step.dependent, alike.set(what, step));
+  }
+  return [...groups.values()].flatMap((alike) => [...alike.values()]);
+}
+
+/** These foreign keys, and all that they may cascade to in turn. */
+function reachable(dependents: readonly Dependent[]): Dependent[] {
+  const found = new Set(dependents);
+  for (const dependent of found) for (const next of dependent.dependents) found.add(next);
+  return [...found];
+}
+
+export function warnOfUnseenCascades({ writer, shared, progress }: TableSession, ns: string): void {
+  if (writer.cascade) return;
+  shared.reporter.warn(
+    `Foreign keys cascade to ${ns}. Before MySQL 9.6 the log omits those rows, and ${progress.target} holds no ` +
+      "rows to work them out from, so they get no lines.",
+  );
+}
+
+/** The parents that gathered changes point to, through one foreign key. */
+interface Pointers {
+  pending: readonly RowChange[];
+  seen: number;
+  parents: Set<string>;
+  /** Some row's parent is not logged, or is text, which may equal other text. */
+  isUnsure: boolean;
+}
+
+/** Does in the target what foreign keys did in the source, unlogged. */
+export class Cascades {
+  /** Steps that run before the gathered changes, which are known not to touch their rows. */
+  private first: Step[] = [];
+  private readonly pointers = new Map<Dependent, Pointers>();
+
+  constructor(
+    private readonly session: TableSession,
+    private readonly isAhead: (tracked: Tracked) => boolean,
+  ) {}
+
+  async stepsOf({ before, after, dependents = [] }: RowChange): Promise<Step[]> {
+    const steps: Step[] = [];
+    for (const dependent of before ? dependents : []) {
+      const old = cellsOf(before as Row, dependent.parentColumns);
+      const written = after && cellsOf(after, dependent.parentColumns);
+      if (written?.every((cell) => cell === undefined)) continue;
+      const next = written?.map((cell, index) => (cell === undefined ? old[index] : cell));
+      if (!old.includes(undefined)) steps.push(...stepFor(dependent, old as Cell[], next as Cell[] | undefined));
+      else if (!this.isReplicaOf([dependent]))
+        await this.lose([dependent], "the log omits the values that it points to");
+    }
+    if (this.session.writer.cascade) return steps;
+    for (const { dependent } of steps) warnOfUnseenCascades(this.session, dependent.ns);
+    return [];
+  }
+
+  private isReplicaOf(dependents: Dependent[]): boolean {
+    const { session } = this;
+    const hasAll = (): boolean => reachable(dependents).every(({ ns }) => session.isSelected(ns));
+    return session.writer.replica !== undefined && !session.inOverlap && hasAll();
+  }
+
+  /** Whether the target's own foreign keys will do these steps. */
+  areNative(steps: Step[], parent: Tracked | undefined): boolean {
+    return parent !== undefined && this.isReplicaOf(steps.map(({ dependent }) => dependent));
+  }
+
+  /** Whether the steps may run before the gathered changes. Then one statement serves many parents. */
+  mayGoFirst(steps: Step[], parent: string, pending: readonly RowChange[]): boolean {
+    return steps.every(({ dependent, values: [old = []], set }) => {
+      if (set?.some((cell) => cell !== null) || reachable([dependent]).some(({ ns }) => ns === parent)) return false;
+      const { parents, isUnsure } = this.pointersOf(dependent, pending);
+      const isUntouched = (next: Dependent): boolean => this.pointersOf(next, pending).parents.size === 0;
+      return !isUnsure && !parents.has(cellsText(old)) && reachable(dependent.dependents).every(isUntouched);
+    });
+  }
+
+  private pointersOf(dependent: Dependent, pending: readonly RowChange[]): Pointers {
+    let pointers = this.pointers.get(dependent);
+    if (pointers?.pending !== pending) {
+      pointers = { pending, seen: 0, parents: new Set(), isUnsure: false };
+      this.pointers.set(dependent, pointers);
+    }
+    const target = this.session.catalog.get(dependent.ns)?.target;
+    const isText = dependent.columns.some((column) => dependent.table.columns[column]?.charset);
+    for (; pointers.seen < pending.length; pointers.seen++) {
+      const { ns, before, after } = pending[pointers.seen] as RowChange;
+      for (const row of ns === target ? [before, after] : []) {
+        if (!row) continue;
+        const cells = cellsOf(row, dependent.columns);
+        pointers.parents.add(cellsText(cells));
+        pointers.isUnsure ||= isText || cells.includes(undefined);
+      }
+    }
+    return pointers;
+  }
+
+  putFirst(steps: Step[]): void {
+    this.first.push(...steps);
+  }
+
+  async runFirst(): Promise<void> {
+    const steps = this.first;
+    this.first = [];
+    await this.run(steps);
+  }
+
+  async run(steps: Step[]): Promise<void> {
+    for (const step of joined(steps)) await this.run(await this.take(step));
+  }
+
+  /** Takes one step, and gives those that follow from it. */
+  private async take({ dependent, values, set }: Step): Promise<Step[]> {
+    const { session } = this;
+    const { ns, table, columns } = dependent;
+    const further = dependent.dependents.filter(
+      ({ parentColumns }) => !set || parentColumns.some((column) => columns.includes(column)),
+    );
+    const tracked = session.isSelected(ns) ? await session.trackExisting(ns) : undefined;
+    // A new key may move a row that is not yet copied to where the copy has already been.
+    const movesUncopied = tracked?.copy && set && columns.some((column) => table.key.includes(column));
+    if (!tracked || tracked.isLost || movesUncopied || this.isAhead(tracked)) {
+      const why = tracked
+        ? "a foreign key cascaded before the copy had caught up"
+        : `a foreign key cascaded through ${ns}, which is not selected`;
+      if (tracked) session.lose(ns, why);
+      await this.lose(further, why);
+      return [];
+    }
+    if (tracked.copy) await this.lose(further, `a foreign key cascaded through ${ns}, which is half-copied`);
+    const returning = [...new Set(further.flatMap(({ parentColumns }) => parentColumns))];
+    const rows = (await session.writer.cascade?.({ ns: tracked.target, table, columns, values, set, returning })) ?? [];
+    return further.flatMap((next) =>
+      rows.flatMap((row) => {
+        const old = next.parentColumns.map((column) => row[returning.indexOf(column)] as Cell);
+        const written = (column: number, index: number): Cell =>
+          (columns.includes(column) ? set?.[columns.indexOf(column)] : old[index]) as Cell;
+        return stepFor(next, old, set && next.parentColumns.map(written));
+      }),
+    );
+  }
+
+  private async lose(dependents: readonly Dependent[], why: string): Promise<void> {
+    const { session } = this;
+    for (const { ns } of session.writer.cascade ? reachable(dependents) : []) {
+      if (!session.isSelected(ns)) continue;
+      await session.trackExisting(ns);
+      session.lose(ns, why);
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import type { RowChange } from "../../change/rows/change.js";
+import {
+  type RowPage,
+  type Snapshot,
+  TableChanged,
+  type TableData,
+  type TableDefinition,
+} from "../../change/rows/source.js";
+import { Copier, partsFor } from "../copier.js";
+import type { Tracked } from "../state.js";
+import { warnOfUnseenCascades } from "./cascades.js";
+import type { TableSession } from "./session.js";
+
+/** Copies every table that is not whole, from a snapshot that stands at the checkpoint. */
+export class TableCopy extends Copier<TableSession, RowChange> {
+  private readonly definitions: Map<string, TableDefinition>;
+  /** Tables that the log may have written to where the copy is yet to come. */
+  private readonly resumed = new Set<string>();
+
+  constructor(
+    session: TableSession,
+    private readonly snapshot: Snapshot,
+  ) {
+    super(session, false);
+    this.definitions = new Map(snapshot.tables.map((definition) => [definition.ns, definition]));
+  }
+
+  async run(): Promise<void> {
+    const { session, snapshot } = this;
+    const { catalog, checkpoint } = session;
+    session.progress.phase = "copying";
+    for (const [key, value] of snapshot.history) {
+      session.history.set(key, value);
+      await session.saveIfMany();
+    }
+    if (checkpoint.preparing) checkpoint.copying = "first";
+    checkpoint.looseUntil = snapshot.end ?? checkpoint.looseUntil;
+    Object.assign(checkpoint, { bookmark: snapshot.start, preparing: undefined });
+    await session.save();
+    for (const [ns, tracked] of catalog.all()) {
+      if (session.shared.signal.aborted) return;
+      if (tracked.isLost || tracked.copy) await this.plan(ns, tracked);
+    }
+    if (!(await this.copyAll())) return;
+    if (!catalog.all().some(([, { isLost }]) => isLost)) await this.installPrograms();
+    await session.save();
+  }
+
+  private async plan(ns: string, { target, copy, isLost }: Tracked): Promise<void> {
+    const { session, snapshot } = this;
+    const { catalog, writer } = session;
+    const definition = this.definitions.get(ns);
+    const origin = { position: snapshot.start.position, time: Date.now() };
+    if (!definition) {
+      session.shared.reporter.warn(`The source no longer shows ${ns}, so its unfinished copy is dropped.`);
+      await writer.drop(target, origin);
+      catalog.delete(ns);
+      return session.save();
+    }
+    if (definition.table.foreignKeys.some((key) => key.onDelete !== "restrict" || key.onUpdate !== "restrict"))
+      warnOfUnseenCascades(session, ns);
+    if (copy && !isLost && definition.table.key.length > 0) {
+      this.resumed.add(ns);
+      catalog.update(ns, { looseUntil: snapshot.end ?? catalog.get(ns)?.looseUntil });
+    } else {
+      // Making a table may commit by itself, so the state must not say that it holds any rows.
+      if (!isLost) catalog.set(ns, { target, isLost: true });
+      if (!isLost) await session.save();
+      const ranges = await this.rangesOf(definition);
+      if (!ranges) return;
+      await writer.create(target, definition, origin, session.naming);
+      const fresh = { ranges, copied: 0, estimated: definition.estimatedRows };
+      catalog.set(ns, { target, copy: fresh, looseUntil: snapshot.end });
+    }
+    await this.afterRange(ns);
+  }
+
+  private async rangesOf(definition: TableDefinition): Promise<string[] | undefined> {
+    try {
+      return await this.snapshot.ranges(definition, partsFor(this.session));
+    } catch (error) {
+      if (error instanceof TableChanged) return undefined;
+      throw error;
+    }
+  }
+
+  protected pages(ns: string, range: string, pageBytes: number): AsyncIterable<RowPage> {
+    return this.snapshot.copy(this.definitions.get(ns) as TableDefinition, range, pageBytes);
+  }
+
+  protected load(ns: string, target: string, changes: RowChange[]): Promise<void> {
+    return this.session.writer.load(target, changes, this.resumed.has(ns) || this.snapshot.end !== undefined);
+  }
+
+  protected meansLost(error: unknown): boolean {
+    return error instanceof TableChanged;
+  }
+
+  protected async afterRange(ns: string): Promise<void> {
+    const { catalog, writer, source } = this.session;
+    const { target, copy, isLost } = catalog.get(ns) as Tracked;
+    if (!isLost && copy?.ranges.every((range) => range === "")) {
+      const readUntil = await (source.data as TableData).newest();
+      await writer.finish(target, this.definitions.get(ns) as TableDefinition);
+      catalog.update(ns, { copy: undefined, readUntil });
+    }
+    await this.session.save();
+  }
+
+  /** Last of all, or the triggers would fire for copied rows. */
+  private async installPrograms(): Promise<void> {
+    const { session, snapshot } = this;
+    const { programs, naming, writer } = session;
+    if (writer.replica) {
+      const wanted = new Set(snapshot.programs.map(({ ns }) => naming(ns)));
+      for (const ns of wanted) {
+        programs.set(ns, "");
+        await session.saveIfMany();
+      }
+      await session.save();
+      await writer.replica.install(snapshot.databases, snapshot.programs, naming, (ns) => programs.entries.has(ns));
+      for (const ns of [...programs.entries.keys()]) if (!wanted.has(ns)) programs.set(ns, null);
+    }
+    session.checkpoint.copying = undefined;
+  }
+}

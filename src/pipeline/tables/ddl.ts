@@ -1,0 +1,175 @@
+import { splitNamespace } from "../../change/change.js";
+import { TailraceError } from "../../change/errors.js";
+import type { Effect, SchemaChange } from "../../change/rows/change.js";
+import type { Tracked } from "../state.js";
+import type { TableSession } from "./session.js";
+import { requireRunnable } from "./statements.js";
+
+type EffectOf<Action> = Effect & { action: Action };
+
+/** Whether a read of the old columns, by name, gives the same rows before and after it. */
+function keepsOldColumns({ before, table, columns, movesRows }: EffectOf<"alter">): boolean {
+  if (!before || !table || movesRows) return false;
+  const isUnmoved = (origin: (typeof columns)[number], place: number): boolean =>
+    "kept" in origin && before.columns[origin.kept]?.name === table.columns[place]?.name;
+  return columns.filter(isUnmoved).length === before.columns.length;
+}
+
+/** Follows one statement of DDL, in the catalog and in the target. The caller commits before `apply` and after it. */
+export class SchemaStep {
+  /** For the target, with its names. */
+  private effects: Effect[] = [];
+
+  constructor(
+    private readonly session: TableSession,
+    private readonly change: SchemaChange,
+  ) {}
+
+  /** Enters the names that will be written. Once that is committed, what a crash leaves under them is known as ours. */
+  async claimNames(): Promise<void> {
+    const { session, change } = this;
+    for (const effect of change.effects) {
+      if (effect.action === "unknown" && session.isSelected(effect.ns)) throw notUnderstood(effect);
+      const isNew = effect.action === "create" || (effect.action === "rename" && !effect.isView);
+      const ns = "to" in effect ? effect.to : effect.ns;
+      if (!isNew || !session.isSelected(ns)) continue;
+      if (change.fillsFrom) requireRunnable(session, change.statement, ns, [...change.fillsFrom]);
+      await session.track(ns);
+    }
+  }
+
+  async apply(): Promise<void> {
+    const { session, change } = this;
+    for (const effect of change.effects) await this.plan(effect);
+    if (this.effects.length > 0) await session.writer.alter(change, this.effects, session.naming);
+  }
+
+  private async plan(effect: Effect): Promise<void> {
+    const { session } = this;
+    if (effect.action === "rename") return effect.isView ? this.renameView(effect) : this.rename(effect);
+    if ("program" in effect) return this.program(effect);
+    if (!session.isSelected(effect.ns)) return;
+    if (effect.action === "create") return this.create(effect);
+    if (effect.action === "alter") return this.alter(effect);
+    if (effect.action === "drop") return this.drop(effect.ns);
+    if (effect.action === "truncate" && (await session.trackExisting(effect.ns)).isLost) return;
+    if (effect.action === "dropDatabase") await this.dropTablesIn(effect.ns);
+    this.pass(effect);
+  }
+
+  private pass(effect: Effect): void {
+    this.effects.push({ ...effect, ns: this.session.naming(effect.ns) });
+  }
+
+  /** Whether the target has this table, in its present shape. */
+  private has(ns: string): boolean {
+    return this.session.isSelected(ns) && !this.session.catalog.get(ns)?.isLost;
+  }
+
+  private create(effect: EffectOf<"create">): void {
+    const { session, change } = this;
+    const { ns, like, table } = effect;
+    const { target, isLost } = session.catalog.get(ns) as Tracked;
+    if (isLost) return;
+    session.catalog.set(ns, { target });
+    const { replica } = session.writer;
+    if (change.fillsFrom && session.inOverlap) session.lose(ns, "it was filled from tables that were being copied");
+    else if (replica && like && !this.has(like) && session.source.data) session.lose(ns, `it was made like ${like}`);
+    else if (!replica && !table) session.lose(ns, "the log does not show its shape");
+    else this.pass(effect);
+  }
+
+  private async alter(effect: EffectOf<"alter">): Promise<void> {
+    const tracked = await this.session.trackExisting(effect.ns);
+    if (tracked.isLost) return;
+    const obstacle = this.obstacle(effect, tracked);
+    if (obstacle) this.session.lose(effect.ns, obstacle);
+    else this.pass(effect);
+  }
+
+  private obstacle(effect: EffectOf<"alter">, tracked: Tracked): string | undefined {
+    const { session } = this;
+    const isUnsettled = tracked.copy || session.isAhead(tracked);
+    if (isUnsettled || (session.isBefore(tracked.readUntil) && !keepsOldColumns(effect)))
+      return "it was altered while it was being copied";
+    const lacksPartner = session.inOverlap || !this.change.effects.every(({ ns }) => this.has(ns));
+    if (effect.movesRows && (!session.writer.replica || lacksPartner))
+      return "an ALTER moved rows without logging them";
+    if (session.writer.replica) return undefined;
+    if (!effect.table || !effect.before) return "it was altered, and the log does not show its shape";
+    return effect.columns.some((origin) => "computed" in origin)
+      ? "an ALTER changed its values without logging them"
+      : undefined;
+  }
+
+  private drop(ns: string): void {
+    const { catalog, checkpoint } = this.session;
+    // After a copy, what the catalog lacks is not ours to drop.
+    if (catalog.get(ns) || checkpoint.adopts) this.pass({ action: "drop", ns });
+    catalog.delete(ns);
+  }
+
+  private async dropTablesIn(database: string): Promise<void> {
+    const { session } = this;
+    const members = new Set(session.catalog.all().map(([ns]) => ns));
+    for (const { ns: target, isView } of session.checkpoint.adopts
+      ? await session.target.list(session.naming(database))
+      : []) {
+      const ns = `${database}.${splitNamespace(target)[1]}`;
+      const isDropped = this.effects.some((effect) => effect.ns === target);
+      if (!isView && !isDropped && session.isSelected(ns) && session.naming(ns) === target) members.add(ns);
+    }
+    for (const ns of members) if (splitNamespace(ns)[0] === database) this.drop(ns);
+  }
+
+  private async rename(effect: EffectOf<"rename">): Promise<void> {
+    const { session } = this;
+    const { catalog } = session;
+    const { ns: from, to } = effect;
+    const tracked = session.isSelected(from) ? await session.trackExisting(from) : undefined;
+    if (tracked && !tracked.isLost && session.isSelected(to)) {
+      const target = session.targetName(to);
+      this.pass({ ...effect, to: target });
+      catalog.delete(from);
+      session.enter(to, { ...tracked, target });
+      // A copy reads by name, and may have read whichever table had that name by then.
+      if (tracked.copy || session.isBefore(tracked.readUntil))
+        session.lose(to, "it was renamed while it was being copied");
+      return;
+    }
+    if (tracked) {
+      this.effects = this.effects.filter(({ action, ns }) => action !== "alter" || ns !== tracked.target);
+      this.drop(from);
+    }
+    if (!session.isSelected(to)) return;
+    session.enter(to, { target: session.targetName(to), isLost: tracked?.isLost });
+    session.lose(to, `it was renamed from ${from}, which is not selected`);
+  }
+
+  private renameView(effect: EffectOf<"rename">): void {
+    const { session } = this;
+    const names = [effect.ns, effect.to].filter((ns) => session.isSelected(ns));
+    for (const ns of session.writer.replica ? names : []) session.programs.set(session.naming(ns), "");
+    if (names.length === 2 && !session.checkpoint.copying) this.pass({ ...effect, to: session.naming(effect.to) });
+    else if (names[0] && session.writer.replica) session.requireSnapshot(names[0], "the view was renamed");
+  }
+
+  private program(effect: EffectOf<"defineProgram" | "dropProgram">): void {
+    const { session } = this;
+    const { ns, program, on } = effect;
+    if (!session.isSelected(on ?? (program === "view" ? ns : splitNamespace(ns)[0]))) return;
+    if (session.writer.replica) session.programs.set(session.naming(ns), "");
+    // The end of the copy installs them as they are by then.
+    if (session.checkpoint.copying && session.writer.replica) return;
+    this.pass({ ...effect, ...(on !== undefined && { on: session.naming(on) }) });
+  }
+}
+
+function notUnderstood({ ns, reason }: EffectOf<"unknown">): TailraceError {
+  return new TailraceError(
+    "stopped",
+    `The log holds DDL that this version of Tailrace cannot parse: ${reason}.`,
+    "Look at it with `tailrace log`. Upgrade Tailrace, leave the table out with --exclude, or copy again with --resync.",
+    { ns },
+  );
+}

@@ -1,0 +1,68 @@
+import type { Origin } from "../../change/change.js";
+import { TailraceError } from "../../change/errors.js";
+import type { Snapshot } from "../../change/rows/source.js";
+import { saveStart, unfinishedCopy } from "../resume.js";
+import type { StartAgain, TableSession } from "./session.js";
+
+/** Drops what the pipeline wrote before, and what stands where it will write. A crash here repeats the step. */
+async function clear(session: TableSession, more: string[], origin: Origin): Promise<void> {
+  const { catalog, history, writer } = session;
+  await session.save();
+  const targets = [...new Set([...catalog.all().map(([, { target }]) => target), ...more])];
+  if (writer.clear) await writer.clear(targets, origin);
+  else for (const ns of targets) await writer.drop(ns, origin);
+  for (const [ns] of catalog.all()) {
+    catalog.delete(ns);
+    await session.saveIfMany();
+  }
+  for (const key of [...history.entries.keys()]) {
+    history.set(key, null);
+    await session.saveIfMany();
+  }
+}
+
+/** Gives a pipeline that has no position the snapshot's, with every table still to be copied. */
+export async function prepareCopy(session: TableSession, { start, tables }: Snapshot): Promise<void> {
+  const targets = await session.targetNames(tables.map(({ ns }) => ns));
+  await clear(session, targets, { position: start.position, time: Date.now() });
+  for (const [index, { ns }] of tables.entries()) {
+    session.enter(ns, { target: targets[index] as string, isLost: true });
+    await session.saveIfMany();
+  }
+}
+
+export async function prepareReplay(session: TableSession): Promise<void> {
+  const { source, checkpoint } = session;
+  const { from, overlapUntil } = session.shared.settings;
+  const bookmark = await source.locate(from ?? { kind: "earliest" }, "before");
+  const looseUntil = overlapUntil && (await source.locate(overlapUntil, "after"));
+  if (checkpoint.preparing?.mayReplace) await clear(session, [], { position: bookmark.position, time: Date.now() });
+  const restoredUntil = looseUntil?.position;
+  Object.assign(checkpoint, { bookmark, adopts: true, looseUntil, restoredUntil, preparing: undefined });
+  await saveStart(session);
+}
+
+/** Fits a stored pipeline to this run's source and options. Tables that are no longer selected stay as they were. */
+export async function resume(session: TableSession, restart: StartAgain | undefined): Promise<void> {
+  const { catalog, checkpoint, source, progress } = session;
+  const { rules } = session.shared.settings.selection;
+  if (checkpoint.copying && !source.data) throw unfinishedCopy(progress.target);
+  const isNarrowed = JSON.stringify(rules) !== JSON.stringify(checkpoint.selection);
+  if (isNarrowed && (checkpoint.applied || checkpoint.inDoubt)) {
+    throw new TailraceError(
+      "usage",
+      `${progress.target} holds part of a transaction, counted under the earlier --include and --exclude.`,
+      "Run with those until the transaction is through, and change them then.",
+    );
+  }
+  checkpoint.selection = rules;
+  for (const [ns] of catalog.all()) {
+    if (!session.isSelected(ns)) catalog.delete(ns);
+    await session.saveIfMany();
+  }
+  for (const ns of restart?.namespaces ?? []) {
+    await session.track(ns);
+    session.lose(ns, (restart as StartAgain).message);
+  }
+  if (isNarrowed || restart) await session.save();
+}

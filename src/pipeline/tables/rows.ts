@@ -1,0 +1,140 @@
+import type { FailureSite } from "../../change/errors.js";
+import { TailraceError } from "../../change/errors.js";
+import type { RowChange } from "../../change/rows/change.js";
+import { cellsOf, cellsText, type Row } from "../../change/rows/row.js";
+import type { RowMisfit } from "../../change/rows/target.js";
+import type { Tracked } from "../state.js";
+import { Cascades } from "./cascades.js";
+import { StartAgain, type TableSession } from "./session.js";
+
+const FOUND: Record<RowMisfit["reason"], string> = {
+  missing: "a row that the log changes is missing",
+  present: "a row that the log adds is already there",
+  mismatch: "a row holds other values than its update expects",
+};
+
+function siteOf({ origin, table, before, after }: RowChange, ns: string): FailureSite {
+  const key = table.key.length > 0 ? cellsText(cellsOf((before ?? after) as Row, table.key)) : undefined;
+  return { position: origin.position, ns, key };
+}
+
+function movesKey({ table, before, after }: RowChange): boolean {
+  if (!before || !after) return false;
+  const isSet = (column: number): boolean => after.cell(column) !== undefined;
+  const columns = table.key.filter(isSet);
+  return cellsText(cellsOf(before, columns)) !== cellsText(cellsOf(after, columns));
+}
+
+/** Gathers row changes for the target, leaving out those of tables that the log cannot keep right. */
+export class RowBatch {
+  private pending: RowChange[] = [];
+  private readonly cascades: Cascades;
+  /** Files that begin mid-history change rows which they never showed. */
+  private readonly isPartialHistory: boolean;
+  /** Whether no table can be anything but whole. */
+  private readonly isSteady: boolean;
+
+  /** With `isRepeat`, the target may already hold some of these changes. */
+  constructor(
+    private readonly session: TableSession,
+    private readonly isRepeat: boolean,
+  ) {
+    this.cascades = new Cascades(session, (tracked) => this.isAhead(tracked));
+    this.isPartialHistory = session.checkpoint.adopts && !session.source.data && !session.writer.replica;
+    this.isSteady = !session.inOverlap && !isRepeat;
+  }
+
+  private isAhead(tracked: Tracked): boolean {
+    return this.isRepeat || this.session.isAhead(tracked);
+  }
+
+  /** The usual case, which needs no waiting. Tells whether it took the change. */
+  addAtOnce(change: RowChange): boolean {
+    const tracked = this.session.catalog.get(change.ns);
+    if (!tracked || (change.dependents?.length && change.before)) return false;
+    this.keep(change, tracked);
+    return true;
+  }
+
+  async add(change: RowChange): Promise<void> {
+    const { session, cascades } = this;
+    const { ns } = change;
+    try {
+      const tracked = session.isSelected(ns) ? await session.trackExisting(ns) : undefined;
+      const steps = await cascades.stepsOf(change);
+      if (cascades.areNative(steps, tracked)) return this.keep(change, tracked as Tracked);
+      change.dependents = undefined;
+      const mayGoFirst = cascades.mayGoFirst(steps, ns, this.pending);
+      if (tracked) this.keep(change, tracked);
+      if (mayGoFirst) return cascades.putFirst(steps);
+      await this.flush();
+      await cascades.run(steps);
+    } catch (error) {
+      throw error instanceof TailraceError ? error.at({ position: change.origin.position, ns }) : error;
+    }
+  }
+
+  private keep(change: RowChange, tracked: Tracked): void {
+    if (tracked.isLost) return;
+    const obstacle = this.isSteady ? undefined : this.obstacle(change, tracked);
+    if (obstacle) {
+      this.session.lose(change.ns, obstacle);
+      return;
+    }
+    change.ns = tracked.target;
+    this.pending.push(change);
+  }
+
+  /** Why a change cannot be applied to a table that is half-copied, or ahead of the log. */
+  private obstacle(change: RowChange, tracked: Tracked): string | undefined {
+    const isAhead = this.isAhead(tracked);
+    if (!isAhead && !tracked.copy) return undefined;
+    if (change.table.key.length === 0) return "it has no key, and changed before its copy had caught up";
+    if (change.after?.isWhole !== false || !(isAhead || movesKey(change))) return undefined;
+    return "the log holds only part of a row that changed before its copy had caught up";
+  }
+
+  async flush(): Promise<void> {
+    const { session } = this;
+    await this.cascades.runFirst();
+    const changes = session.checkpoint.copying
+      ? this.pending.filter(({ ns }) => !this.tracked(ns).isLost)
+      : this.pending;
+    this.pending = [];
+    if (changes.length === 0) return;
+    const misfits = await session.writer.write(changes, { isLoose: (ns) => this.isLoose(this.tracked(ns)) });
+    for (const misfit of misfits) this.handle(misfit);
+  }
+
+  private tracked(target: string): Tracked {
+    const { catalog } = this.session;
+    return catalog.get(catalog.sourceOf(target) as string) as Tracked;
+  }
+
+  private isLoose(tracked: Tracked): boolean {
+    return this.isPartialHistory || tracked.copy !== undefined || this.isAhead(tracked);
+  }
+
+  private handle({ change, reason }: RowMisfit): void {
+    const { session } = this;
+    const { progress, shared } = session;
+    const ns = session.catalog.sourceOf(change.ns) as string;
+    const tracked = this.tracked(change.ns);
+    const site = siteOf(change, ns);
+    if (this.isPartialHistory) {
+      if (progress.unmatchedUpdates++ === 0) shared.reporter.info(`First update left out: ${ns}, at ${site.position}.`);
+      return;
+    }
+    // The rest of the copy will bring that row.
+    if (tracked.copy && reason === "missing") return;
+    const mayRepair =
+      shared.settings.onDrift === "repair" || this.isLoose(tracked) || session.isBefore(tracked.readUntil);
+    if (mayRepair && session.source.data) throw new StartAgain([ns], `${FOUND[reason]} in ${progress.target}`);
+    throw new TailraceError(
+      "stopped",
+      `${progress.target} has drifted from the source: ${FOUND[reason]}.`,
+      "Add --on-drift repair to copy such a table again from a live source, or copy everything again with --resync.",
+      site,
+    );
+  }
+}

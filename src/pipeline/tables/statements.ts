@@ -1,0 +1,48 @@
+import { TailraceError } from "../../change/errors.js";
+import type { StatementChange } from "../../change/rows/change.js";
+import type { Statement } from "../../change/rows/statement.js";
+import type { TableSession } from "./session.js";
+
+const QUOTED_CHARACTERS = 120;
+
+function quoted({ text }: Statement): string {
+  return text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text;
+}
+
+/** A statement's rows are known only by running it, on a MySQL server that has all of the tables that it names. */
+export function requireRunnable(session: TableSession, statement: Statement, ns: string, names: string[]): void {
+  if (!session.writer.replica) {
+    throw new TailraceError(
+      "stopped",
+      `A write to ${ns} is logged as a statement, not as rows, and ${session.progress.target} cannot run it: ${quoted(statement)}`,
+      "Set binlog_format=ROW on the source and reconnect its sessions, then copy again with --resync. Or use --exclude.",
+      { ns },
+    );
+  }
+  const missing = names.find((name) => !session.isSelected(name));
+  if (missing === undefined) return;
+  throw new TailraceError(
+    "stopped",
+    `A write to ${ns} is logged as a statement that needs ${missing}, which is not selected: ${quoted(statement)}`,
+    `Select ${missing} too, or set binlog_format=ROW on the source. Then copy again with --resync.`,
+    { ns },
+  );
+}
+
+export async function applyStatement(session: TableSession, change: StatementChange): Promise<void> {
+  const { catalog, checkpoint, writer } = session;
+  const { statement, origin, reads, writes } = change;
+  const ns = writes.find((name) => session.isSelected(name)) ?? change.ns;
+  try {
+    if (!writer.replica && change.isTemporary) return;
+    requireRunnable(session, statement, ns, [...writes, ...reads]);
+    if (!session.inOverlap) return await writer.replica?.execute(change, session.naming);
+    // It would read tables that are not whole, and may write any other through a trigger or a function.
+    const why = "a statement was logged before the copy had caught up";
+    for (const name of checkpoint.adopts ? writes : []) await session.track(name);
+    session.requireSnapshot(ns, why);
+    for (const [name] of catalog.all()) session.lose(name, why);
+  } catch (error) {
+    throw error instanceof TailraceError ? error.at({ position: origin.position, ns }) : error;
+  }
+}
