@@ -24,6 +24,14 @@ export interface Row {
   textBytes(column: number): Buffer | undefined;
   /** For JSON of which the log holds only a change: makes the new text from the old. `cell` gives nothing for it. */
   jsonPatch?(column: number): JsonPatch | undefined;
+  /**
+   * Only in a copied row: the cell as the server sent it, which `LOAD DATA` can take undecoded. Text and labels are in
+   * the column's own character set, JSON is UTF-8, a `bit` is big-endian bytes, a `float` has a double's digits, and a
+   * `timestamp` is in UTC.
+   */
+  rawCell?(column: number): Buffer | null;
+  /** All of those cells in order, each after its length, as in a row packet of MySQL. More may follow the last. */
+  readonly packet?: Buffer;
 }
 
 export interface JsonPatch {
