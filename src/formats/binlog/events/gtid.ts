@@ -1,3 +1,4 @@
+import { uuidText } from "../cells/addresses.js";
 import { type Cursor, damaged } from "../cursor.js";
 import { type Event, EventType } from "../event.js";
 import { GTID_TAG, type Gtid, GtidSet } from "../gtid-set.js";
@@ -34,11 +35,6 @@ export function parseGtid(event: Event): MysqlGtid {
   if (high & 0x80) cursor.skip(7);
   if (cursor.left) found.transactionSize = cursor.packed();
   return found;
-}
-
-export function uuidText(bytes: Buffer, at: number): string {
-  const hex = bytes.toString("hex", at, at + 16);
-  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
 }
 
 /** An integer of MySQL's serialization library: the trailing ones of the first byte count the further bytes. */
