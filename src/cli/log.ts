@@ -1,8 +1,7 @@
-import type { Change } from "../change/change.js";
 import { writeOutput } from "../drivers/stdout.js";
-import { INVALID_UTF8_RULE } from "../formats/bson/json.js";
-import { JsonLines } from "../formats/lines/json.js";
 import { describeChange } from "../formats/lines/readable.js";
+import { describeTableLine } from "../formats/lines/table-readable.js";
+import { jsonLines, type Shown } from "../library/any-log.js";
 import { LogReader } from "../library/log.js";
 import { checkReadOptions } from "../library/validate.js";
 import { noticeLine } from "./messages.js";
@@ -13,23 +12,27 @@ export interface LogFlags extends Record<string, unknown> {
   json?: boolean;
 }
 
-const COLOURS: Record<Change["op"], Colour> = {
+const COLOURS: Record<Shown["op"], Colour> = {
   insert: "green",
   update: "yellow",
   replace: "blue",
   delete: "red",
   ddl: "magenta",
+  statement: "cyan",
 };
 const CHARACTERS_PER_WRITE = 256 * 1024;
 
 const paint = painterFor(process.stdout);
 
-function textLine(change: Change): string {
+function textLine(change: Shown): string {
   const { position, time, transaction } = change.origin;
-  const when = paint("dim", `${new Date(time).toISOString()} ${position.padEnd(14)}`);
-  const within = transaction ? paint("dim", `  txn ${transaction.replace(/(?<=^.{8})[^:]*/, "")}`) : "";
+  const when = paint("dim", `${new Date(time).toISOString()} ${printable(position).padEnd(14)}`);
+  const within = transaction
+    ? paint("dim", `  txn ${printable(transaction.replace(/(?<=^[\da-f]{8})-?[\da-f-]{8,}(?=:)/, ""))}`)
+    : "";
   const what = `${paint(COLOURS[change.op], change.op.padEnd(7))} ${paint("bold", printable(change.ns))}`;
-  return `${when} ${what}  ${printable(describeChange(change))}${within}`;
+  const description = "kind" in change ? describeTableLine(change) : describeChange(change);
+  return `${when} ${what}  ${printable(description)}${within}`;
 }
 
 async function print<Item>(pages: AsyncIterable<Item[]>, lineOf: (item: Item) => string): Promise<void> {
@@ -53,6 +56,6 @@ export async function runLog(source: string[], flags: LogFlags, signal: AbortSig
   const forScreen = process.stdout.isTTY ? printable : (line: string): string => line;
   if (format === "raw") return print(reader.entries(), (entry) => forScreen(entry.json()));
   if (format === "text" && !json) return print(reader.changes(), textLine);
-  const lines = new JsonLines((ns) => reader.reporter.altered(ns, INVALID_UTF8_RULE));
-  return print(reader.changes(), (change) => forScreen(lines.line(change)));
+  const lineOf = jsonLines(reader.reporter);
+  return print(reader.changes(), (change) => forScreen(lineOf(change)));
 }

@@ -1,18 +1,30 @@
-import type { Change } from "../change/change.js";
+import { splitNamespace } from "../change/change.js";
 import { TailraceError } from "../change/errors.js";
+import type { Effect } from "../change/rows/change.js";
 import type { Selection } from "../change/selection.js";
-import type { Source } from "../change/source.js";
+import type { AnyChange, AnyLog } from "./any-log.js";
 
-export function isSelected(change: Change, selection: Selection): boolean {
+export function isEffectSelected(effect: Effect, selection: Selection): boolean {
+  if (effect.action === "rename") return selection.has(effect.ns) || selection.has(effect.to);
+  if (!("program" in effect) || effect.program === "view") return selection.has(effect.ns);
+  return selection.has(effect.on ?? splitNamespace(effect.ns)[0]);
+}
+
+export function isSelected(change: AnyChange, selection: Selection): boolean {
+  if ("kind" in change) {
+    if (change.kind === "schema") return change.effects.some((effect) => isEffectSelected(effect, selection));
+    return selection.has(change.ns) || (change.kind === "statement" && change.writes.some((ns) => selection.has(ns)));
+  }
   return selection.has(change.ns) || (change.op === "ddl" && "to" in change.ddl && selection.has(change.ddl.to));
 }
 
 /** Reads files only as far as the first selected change. */
-export async function selectsAnything(source: Source, selection: Selection): Promise<boolean> {
+export async function selectsAnything(source: AnyLog, selection: Selection): Promise<boolean> {
   const after = await source.locate({ kind: "earliest" }, "before");
   const limits = { operations: 1, bytes: 1 };
   const signal = new AbortController().signal;
-  for await (const entries of source.readRaw({ after, selection, limits, purpose: "show", signal })) {
+  const history = new Map<string, string>();
+  for await (const entries of source.readRaw({ after, selection, limits, history, purpose: "show", signal })) {
     for (const entry of entries) for (const change of entry.changes()) if (isSelected(change, selection)) return true;
   }
   return false;

@@ -1,6 +1,5 @@
 import { TailraceError } from "../change/errors.js";
 import { Selection, warnOfUnusedIncludes } from "../change/selection.js";
-import type { Source } from "../change/source.js";
 import { counted } from "../change/units.js";
 import { runPipeline } from "../pipeline/pipeline.js";
 import { type SourceConnector, sourceConnector, type TargetConnector, targetConnector } from "./adapters.js";
@@ -49,7 +48,7 @@ export async function sync(options: SyncOptions): Promise<SyncResult> {
     const selection = new Selection(rules, false, source.holds);
     requireSoundStart(checked, source);
     // Found out first, or the checkpoint would pass everything under a misspelled pattern.
-    if (!source.isLive && include.length > 0 && !(await selectsAnything((await source.connect()) as Source, selection)))
+    if (!source.isLive && include.length > 0 && !(await selectsAnything(await source.connect(), selection)))
       requireSelected(selection);
     const { connect: connectSource } = source;
     const context = { reporter, timeout, name, stateFolder: state, writers };

@@ -1,16 +1,16 @@
-import type { Change, Ddl, Origin } from "../../change/change.js";
+import type { Change, Ddl } from "../../change/change.js";
 import { JsonWriter } from "../bson/json.js";
+import { LineHeads } from "./origin.js";
 
 /** Writes changes as the lines of `log --format json` and of a `jsonl:` target. */
 export class JsonLines {
   private readonly json = new JsonWriter();
-  private lastOrigin: Origin | undefined;
-  private lastOriginJson = "";
+  private readonly heads = new LineHeads();
 
   constructor(private readonly onInvalidText: (ns: string) => void) {}
 
   line(change: Change): string {
-    let line = `{"op":"${change.op}","ns":${JSON.stringify(change.ns)}${this.origin(change.origin)}`;
+    let line = this.heads.head(change.op, change.ns, change.origin);
     if (change.op === "ddl") line += this.ddl(change.ddl);
     else {
       const { key, after, patch } = change;
@@ -21,16 +21,6 @@ export class JsonLines {
     if (this.json.metInvalidText) this.onInvalidText(change.ns);
     this.json.metInvalidText = false;
     return `${line}}`;
-  }
-
-  private origin(origin: Origin): string {
-    if (origin !== this.lastOrigin) {
-      const { position, time, transaction } = origin;
-      this.lastOrigin = origin;
-      this.lastOriginJson = `,"position":"${position}","time":"${new Date(time).toISOString()}"`;
-      if (transaction) this.lastOriginJson += `,"transaction":${JSON.stringify(transaction)}`;
-    }
-    return this.lastOriginJson;
   }
 
   private ddl(ddl: Ddl): string {

@@ -1,4 +1,5 @@
 import type { StatementContext } from "../../change/rows/statement.js";
+import { versionNumber } from "../binlog/format.js";
 
 const UTF8 = 33;
 /** The modes that MySQL 8 dropped, and refuses. */
@@ -22,13 +23,15 @@ function sqlMode(mode: bigint, isMariadb: boolean): string {
 }
 
 /** `autocommit` is left alone: setting it would commit, and the log marks its own transactions. */
-function options(bits: number, isMariadb: boolean): string {
+function options(bits: number, serverVersion: string): string {
   const on = (bit: number) => (bits >>> bit) & 1;
   const shared = `foreign_key_checks=${1 - on(26)}, @@session.sql_auto_is_null=${on(14)}, @@session.unique_checks=${1 - on(27)}`;
-  if (!isMariadb) return `SET @@session.${shared}`;
+  if (!serverVersion.includes("MariaDB")) return `SET @@session.${shared}`;
+  const explicit = `/*M!101001 , @@session.explicit_defaults_for_timestamp=${on(24)}*/`;
   return (
     `SET @@session.${shared}/*M!100201 , @@session.check_constraint_checks=${1 - on(15)}*/` +
-    `/*M!100502 , @@session.sql_if_exists=${on(28)}*//*M!101100 , @@session.system_versioning_insert_history=${on(30)}*/`
+    `/*M!100502 , @@session.sql_if_exists=${on(28)}*//*M!101100 , @@session.system_versioning_insert_history=${on(30)}*/` +
+    (versionNumber(serverVersion) >= 101001 ? explicit : "")
   );
 }
 
@@ -38,7 +41,7 @@ function settingsOf(context: StatementContext): (string | undefined)[] {
   const isMariadb = context.serverVersion.includes("MariaDB");
   return [
     `SET @@session.pseudo_thread_id=${context.threadId}`,
-    context.options === undefined ? undefined : options(context.options, isMariadb),
+    context.options === undefined ? undefined : options(context.options, context.serverVersion),
     context.sqlMode === undefined ? undefined : sqlMode(context.sqlMode, isMariadb),
     `SET @@session.auto_increment_increment=${autoIncrement?.increment ?? 1}, @@session.auto_increment_offset=${autoIncrement?.offset ?? 1}`,
     timeZone === undefined ? undefined : `SET @@session.time_zone=${literal(timeZone)}`,

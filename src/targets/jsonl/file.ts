@@ -18,6 +18,7 @@ const LOCK_WAIT_MS = 1000;
  * was never committed, and is cut off.
  */
 class JsonlFile extends LinesTarget {
+  protected readonly canEmpty = true;
   private readonly state: StateTable;
   private file: FileHandle | undefined;
   private length = 0;
@@ -76,6 +77,10 @@ class JsonlFile extends LinesTarget {
     const bytes = Buffer.from(text);
     await this.onFile((file) => file.appendFile(bytes));
     this.length += bytes.length;
+  }
+
+  protected get isNew(): boolean {
+    return this.length === 0;
   }
 
   async holdsData(): Promise<boolean> {

@@ -9,6 +9,7 @@ import { LinesTarget } from "./lines-target.js";
 
 /** JSON lines on standard output. Nothing can be taken back, so lines after the checkpoint repeat after a crash. */
 class JsonlOutput extends LinesTarget {
+  protected readonly canEmpty = false;
   private readonly database: Sqlite;
   private readonly state: StateTable;
 
@@ -20,6 +21,10 @@ class JsonlOutput extends LinesTarget {
 
   protected append(text: string): Promise<void> {
     return writeOutput(text);
+  }
+
+  protected get isNew(): boolean {
+    return this.state.read().size === 0;
   }
 
   async readState(): Promise<Map<string, string>> {
