@@ -16,8 +16,17 @@ describeWithMongo("TLS, SCRAM and roles", () => {
   const reader = (roles = [role("read", "local"), role("read", s.name)]) => s.source.addUser(s.name, PASSWORD, roles);
 
   it("replicates everything with the documented roles alone, and shows or stores no password", async () => {
-    const source = await reader();
-    const roles = [role("readWrite", s.name), role("dbAdmin", s.name), role("readWrite", "_tailrace")];
+    const onBuckets = async ({ client }, actions) => {
+      const privileges = [{ resource: { db: s.name, system_buckets: "" }, actions }];
+      await client.db("admin").command({ createRole: "buckets", privileges, roles: [] });
+      return role("buckets", "admin");
+    };
+    const readsBuckets = await onBuckets(s.source, ["find", "listIndexes", "collStats"]);
+    const onFive = s.source.version.startsWith("5.") ? [role("clusterMonitor", "admin")] : [];
+    const source = await reader([role("read", "local"), role("read", s.name), readsBuckets, ...onFive]);
+    const writes = ["find", "insert", "update", "remove", "listIndexes", "createIndex", "dropIndex"];
+    const writesBuckets = await onBuckets(s.target, [...writes, "createCollection", "dropCollection", "collMod"]);
+    const roles = [role("readWrite", s.name), role("dbAdmin", s.name), role("readWrite", "_tailrace"), writesBuckets];
     const targets = [await s.target.addUser(s.name, PASSWORD, roles), "sqlite", "jsonl"];
     const workload = new Workload(s.source.client, { seed: 21, databases: [s.name] });
     await workload.populate(100);

@@ -6,6 +6,7 @@ import {
   MongoServerError,
   MongoServerSelectionError,
 } from "mongodb";
+import { BUCKETS_PREFIX } from "../../change/change.js";
 import { messageOf, TailraceError } from "../../change/errors.js";
 
 export const Code = {
@@ -76,7 +77,9 @@ export function mongoFailure(error: unknown, { title, roles }: Peer): unknown {
   if (!(error instanceof MongoError)) return error;
   const cause = messageOf(error).replace(/\.$/, "");
   if (hasCode(error, Code.unauthorized)) {
-    const remedy = `Sign in as a user that has ${roles}.`;
+    const remedy = cause.includes(`"${BUCKETS_PREFIX}`)
+      ? "A database's own roles do not cover a time series. Grant that action on the resource { db, system_buckets: '' }."
+      : `Sign in as a user that has ${roles}.`;
     return new TailraceError("usage", `${title} refused for lack of a privilege: ${withoutCommand(cause)}.`, remedy);
   }
   if (hasCode(error, Code.outOfDiskSpace)) {
