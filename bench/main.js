@@ -1,9 +1,10 @@
 // Measures Tailrace against the server's own ways of doing the same jobs. See `npm run bench -- --help`.
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
-import { catchUp } from "./catch-up.js";
-import { copy } from "./copy.js";
-import { largeTransaction } from "./large-transaction.js";
+import { catchUp } from "./mongodb/catch-up.js";
+import { copy } from "./mongodb/copy.js";
+import { largeTransaction } from "./mongodb/large-transaction.js";
+import * as mysql from "./mysql/rows.js";
 import { formatRow } from "./report.js";
 
 const ROWS = {
@@ -11,25 +12,33 @@ const ROWS = {
   "hot-keys": (size, run) => catchUp({ ...size, hotKeys: true }, run),
   copy,
   transaction: largeTransaction,
+  "mysql-catch-up": mysql.catchUp,
+  "mysql-copy": mysql.copy,
+  "binlog-json": mysql.binlogToJson,
+  "mysql-transaction": mysql.largeTransaction,
 };
 
 const OPTIONS = {
   rows: { default: Object.keys(ROWS).join(","), about: "which rows to run" },
   runs: { default: "3", about: "runs of each row, each on new servers" },
-  documents: { default: "200000", about: "documents loaded before the backlog" },
+  documents: { default: "200000", about: "documents or rows loaded before the backlog" },
   operations: { default: "300000", about: "operations in the backlog" },
   "copy-documents": { default: "500000", about: "documents to copy" },
   "transaction-mb": { default: "400", about: "size of the one large transaction" },
-  scale: { default: "1", about: "multiplies the four sizes" },
+  "copy-rows": { default: "1000000", about: "rows to copy" },
+  "transaction-rows": { default: "5000000", about: "rows in the one large MySQL transaction" },
+  scale: { default: "1", about: "multiplies the sizes" },
 };
 
 function usage() {
   const lines = Object.entries(OPTIONS).map(([name, option]) => {
-    return `  --${name.padEnd(16)}${option.about} (${option.default})`;
+    return `  --${name.padEnd(18)}${option.about} (${option.default})`;
   });
-  return ["Usage: npm run bench -- [options]", ...lines, "TAILRACE_TEST_MONGODB chooses the server's version."].join(
-    "\n",
-  );
+  return [
+    "Usage: npm run bench -- [options]",
+    ...lines,
+    "TAILRACE_TEST_MONGODB and TAILRACE_TEST_MYSQL choose the servers.",
+  ].join("\n");
 }
 
 function readSettings() {
@@ -49,6 +58,8 @@ function readSettings() {
     documents: scaled("documents"),
     operations: scaled("operations"),
     copyDocuments: scaled("copy-documents"),
+    copyRows: scaled("copy-rows"),
+    transactionRows: scaled("transaction-rows"),
     transactionMB: scaled("transaction-mb"),
   };
   return { help: values.help, rows, runs: positive("runs"), size };

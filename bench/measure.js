@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { run } from "../test/support/cli.js";
+import { MAIN } from "../test/support/cli.js";
+import { spawnOwned } from "../test/support/owned.js";
 
 const HOOK = new URL("usage-hook.js", import.meta.url).href;
 
@@ -15,27 +16,50 @@ export async function startMeter(servers) {
   };
 }
 
-async function cpuSeconds({ client }) {
+async function cpuSeconds({ client, process }) {
+  if (!client) {
+    // MySQL does not say, so Linux is asked: user and system time, in hundredths of a second.
+    const [user, system] = readFileSync(`/proc/${process.pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13);
+    return (Number(user) + Number(system)) / 100;
+  }
   const { extra_info: usage } = await client.db("admin").command({ serverStatus: 1 });
   return (Number(usage.user_time_us) + Number(usage.system_time_us)) / 1e6;
 }
 
-/** Times the whole of `tailrace sync --once`, from before Node starts to its exit. */
-export async function measureSync({ from, to, folder, servers }) {
+/** Times the whole of a command, from before Node starts to its exit. `stdout` is a file descriptor. */
+export async function measureCommand(args, { folder, servers = {}, stdout = "ignore" }) {
   const usageFile = folder.file("usage.json");
   const stop = await startMeter(servers);
-  const end = await run(["sync", from, to, "--once", "--state", folder.file("state")], {
-    nodeArgs: ["--import", HOOK],
-    env: { BENCH_USAGE_FILE: usageFile },
-  });
+  const env = { ...process.env, BENCH_USAGE_FILE: usageFile };
+  await startTool(process.execPath, ["--import", HOOK, MAIN, ...args], ["ignore", stdout], env).succeeded;
   const { seconds, cpu } = await stop();
-  assertSucceeded("tailrace sync", end);
   const { peakMB, cpuSeconds: tailrace } = JSON.parse(readFileSync(usageFile, "utf8"));
   return { name: "Tailrace", seconds, cpu: { ...cpu, tailrace }, peakMB };
 }
 
-export function assertSucceeded(what, { code, signal, stderr }) {
-  if (code !== 0) throw new Error(`${what} ended with ${signal ?? code}:\n${stderr}`);
+export function measureSync({ from, to, folder, servers }) {
+  return measureCommand(["sync", from, to, "--once", "--state", folder.file("state")], { folder, servers });
+}
+
+/** `stdio` is its stdin and its stdout. */
+export function startTool(program, args, stdio, env = process.env) {
+  const { child, exited } = spawnOwned(program, args, { stdio: [...stdio, "pipe"], env });
+  let stderr = "";
+  child.stderr.on("data", (text) => {
+    stderr += text;
+  });
+  const succeeded = exited.then(({ code, signal }) => {
+    if (code !== 0) throw new Error(`${program} ended with ${signal ?? code}:\n${stderr}`);
+  });
+  return { child, succeeded };
+}
+
+/** The two share the pipe directly, as in a shell; no byte passes through this process. */
+export async function pipeTools([producer, producerArgs], [consumer, consumerArgs]) {
+  const first = startTool(producer, producerArgs, ["ignore", "pipe"]);
+  const second = startTool(consumer, consumerArgs, [first.child.stdout, "ignore"]);
+  first.child.stdout.destroy();
+  await Promise.all([first.succeeded, second.succeeded]);
 }
 
 /** Runs the contenders one after the other. Who goes first alternates, since the first one warms the source's cache. */

@@ -16,7 +16,7 @@ export function formatRow(results) {
     const rate = over(({ seconds }, { count }) => count / seconds, 0);
     add(name, `${rate} ${unit}/s in ${over(({ seconds }) => seconds, 2)} s`);
     const parts = Object.keys(cpu).map((part) => `${part} ${over((contender) => contender.cpu[part], 1)}`);
-    add("  CPU seconds", parts.join(", "));
+    if (parts.length > 0) add("  CPU seconds", parts.join(", "));
     if (peakMB) add("  peak RSS", `${over((contender) => contender.peakMB, 0)} MB`);
   }
   // Each run's own ratio, so that a slow spell of the machine weighs on both sides.

@@ -1,4 +1,5 @@
 import { startReplicaSet } from "../test/support/mongod.js";
+import { startMysql } from "../test/support/mysqld.js";
 import { tempFolder } from "../test/support/owned.js";
 
 const SERVER = {
@@ -9,7 +10,7 @@ const SERVER = {
   settings: { electionTimeoutMillis: 10_000, heartbeatIntervalMillis: 2000 },
 };
 
-/** Calls `body({ folder, startSet })`, and removes the folder and the servers when it has ended. */
+/** Calls `body({ folder, startSet, startServer })`, and removes the folder and the servers when it has ended. */
 export async function onStage(body) {
   const folder = tempFolder("bench");
   const sets = [];
@@ -17,8 +18,12 @@ export async function onStage(body) {
     sets.push(await startReplicaSet({ ...SERVER, ...options }));
     return sets.at(-1);
   };
+  const startServer = async () => {
+    sets.push(await startMysql({ durable: true }));
+    return sets.at(-1);
+  };
   try {
-    return await body({ folder, startSet });
+    return await body({ folder, startSet, startServer });
   } finally {
     await Promise.all(sets.map((set) => set.stop()));
     folder.remove();

@@ -5,7 +5,7 @@ import { until } from "./wait.js";
 
 export { tempFolder } from "./owned.js";
 
-const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+export const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
 const running = new Set();
 

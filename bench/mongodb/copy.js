@@ -1,9 +1,8 @@
 // The initial copy, by the dump tools and by Tailrace, each into an empty replica set of its own.
-import { spawnOwned } from "../test/support/owned.js";
-import { findMongoTool } from "../test/support/programs.js";
-import { assertSucceeded, inTurn, measureSync, startMeter } from "./measure.js";
+import { findMongoTool } from "../../test/support/programs.js";
+import { inTurn, measureSync, pipeTools, startMeter } from "../measure.js";
+import { onStage, settle } from "../stage.js";
 import { assertSameOrders, DATABASE, preload } from "./orders.js";
-import { onStage, settle } from "./stage.js";
 
 export function copy({ copyDocuments }, runNumber) {
   const tools = { dump: findMongoTool("mongodump"), restore: findMongoTool("mongorestore") };
@@ -32,19 +31,9 @@ export function copy({ copyDocuments }, runNumber) {
 
 async function dumpAndRestore(tools, source, target) {
   const stop = await startMeter({ source, target });
-  const dump = startTool(tools.dump, ["--uri", source.uri, "--db", DATABASE], ["ignore", "pipe"]);
-  // The tools share the pipe directly, as in a shell; no byte passes through this process.
-  const restore = startTool(tools.restore, ["--uri", target.uri], [dump.child.stdout, "ignore"]);
-  dump.child.stdout.destroy();
-  await Promise.all([dump.succeeded, restore.succeeded]);
+  await pipeTools(
+    [tools.dump, ["--uri", source.uri, "--db", DATABASE, "--archive"]],
+    [tools.restore, ["--uri", target.uri, "--archive"]],
+  );
   return { name: "mongodump | mongorestore", ...(await stop()) };
-}
-
-function startTool(program, args, stdio) {
-  const { child, exited } = spawnOwned(program, [...args, "--archive"], { stdio: [...stdio, "pipe"] });
-  let stderr = "";
-  child.stderr.on("data", (text) => {
-    stderr += text;
-  });
-  return { child, succeeded: exited.then((end) => assertSucceeded(program, { ...end, stderr })) };
 }

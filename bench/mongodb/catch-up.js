@@ -1,9 +1,9 @@
 // One backlog, applied by a native secondary and by Tailrace, one at a time.
 import { MongoClient } from "mongodb";
-import { until } from "../test/support/wait.js";
-import { inTurn, measureSync, startMeter } from "./measure.js";
+import { until } from "../../test/support/wait.js";
+import { inTurn, measureSync, startMeter } from "../measure.js";
+import { onStage, settle } from "../stage.js";
 import { assertSameOrders, DATABASE, preload, writeBacklog } from "./orders.js";
-import { onStage, settle } from "./stage.js";
 
 export function catchUp(size, runNumber) {
   return onStage(async ({ folder, startSet }) => {

@@ -1,6 +1,6 @@
 // The benchmark's data: one collection of orders, about 300 bytes each, with one secondary index.
 import { Double } from "mongodb";
-import { Random } from "../test/support/workload/random.js";
+import { Random } from "../../test/support/workload/random.js";
 
 export const DATABASE = "bench";
 const COLLECTION = "orders";

@@ -1,9 +1,9 @@
 // One very large transaction into SQLite: Tailrace's memory must not grow with it.
 import { randomBytes } from "node:crypto";
-import { compareSqlite } from "../test/support/oracle/index.js";
-import { measureSync } from "./measure.js";
+import { compareSqlite } from "../../test/support/oracle/index.js";
+import { measureSync } from "../measure.js";
+import { onStage, settle } from "../stage.js";
 import { DATABASE } from "./orders.js";
-import { onStage, settle } from "./stage.js";
 
 const DOCUMENTS_PER_MB = 500;
 const PAYLOAD_BYTES = 1e6 / DOCUMENTS_PER_MB;

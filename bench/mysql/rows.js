@@ -1,0 +1,125 @@
+// Tailrace beside MySQL's own replica and tools. Every server that is written to is on its durable defaults.
+import { closeSync, createReadStream, openSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { inTurn, measureCommand, measureSync, pipeTools, startMeter, startTool } from "../measure.js";
+import { onStage } from "../stage.js";
+import { assertSameTable, preload, settle, writeBacklog } from "./orders.js";
+
+async function replicate(source, replica) {
+  const [file, offset] = (await source.position()).split(":");
+  const stop = await startMeter({ source, replica });
+  await replica.query("START REPLICA");
+  await replica.query("SELECT SOURCE_POS_WAIT(?, ?)", [file, Number(offset)]);
+  const measured = await stop();
+  await replica.query("STOP REPLICA");
+  return { name: "Native replica", ...measured };
+}
+
+export function catchUp(size, runNumber) {
+  return onStage(async ({ folder, startServer }) => {
+    const [source, replica, target] = [await startServer(), await startServer(), await startServer()];
+    const sync = () => measureSync({ from: source.uri, to: target.uri, folder, servers: { source, target } });
+    await preload(source, size.documents);
+    await replica.query(`CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_PORT = ${source.port},
+      SOURCE_USER = 'root', GET_SOURCE_PUBLIC_KEY = 1`);
+    await replicate(source, replica);
+    await sync();
+    await writeBacklog(source, size);
+    const settled = (contend) => () => settle(source, replica, target).then(contend);
+    const contenders = await inTurn(runNumber, {
+      rival: settled(() => replicate(source, replica)),
+      tailrace: settled(sync),
+    });
+    await assertSameTable(source, replica, "The replica");
+    await assertSameTable(source, target, "Tailrace's target");
+    const title = `Catch-up: ${size.operations} row changes in small transactions on ${size.documents} rows, MySQL ${source.version}`;
+    return { title, count: size.operations, unit: "rows", ...contenders };
+  });
+}
+
+async function dumpAndLoad(source, target) {
+  const stop = await startMeter({ source, target });
+  await pipeTools(
+    [source.program("mysqldump"), [...source.clientArgs, "--single-transaction", "--databases", "bench"]],
+    [target.program("mysql"), target.clientArgs],
+  );
+  return { name: "mysqldump | mysql", ...(await stop()) };
+}
+
+export function copy({ copyRows }, runNumber) {
+  return onStage(async ({ folder, startServer }) => {
+    const source = await startServer();
+    await preload(source, copyRows);
+    const intoNewTarget = (contend) => async () => {
+      const target = await startServer();
+      await settle(source, target);
+      const measured = await contend(target);
+      await assertSameTable(source, target, `The copy by ${measured.name}`);
+      await target.stop();
+      return measured;
+    };
+    const contenders = await inTurn(runNumber, {
+      rival: intoNewTarget((target) => dumpAndLoad(source, target)),
+      tailrace: intoNewTarget((target) =>
+        measureSync({ from: source.uri, to: target.uri, folder, servers: { source, target } }),
+      ),
+    });
+    return {
+      title: `Copy: ${copyRows} rows and their index, MySQL ${source.version}`,
+      count: copyRows,
+      unit: "rows",
+      ...contenders,
+    };
+  });
+}
+
+/** Has `print` write to a file, and checks that as many of its lines match as there are row changes. */
+async function printed(path, rowLine, count, print) {
+  const descriptor = openSync(path, "w");
+  const measured = await print(descriptor).finally(() => closeSync(descriptor));
+  let found = 0;
+  for await (const line of createInterface(createReadStream(path))) if (rowLine.test(line)) found++;
+  if (found !== count) throw new Error(`${measured.name} printed ${found} of ${count} row changes.`);
+  return measured;
+}
+
+export function binlogToJson(size, runNumber) {
+  return onStage(async ({ folder, startServer }) => {
+    const source = await startServer();
+    await preload(source, size.documents);
+    await writeBacklog(source, size);
+    await source.kill("SIGTERM");
+    const [files, count, output] = [source.binlogs(), size.documents + size.operations, folder.file("output")];
+    const mysqlbinlog = async (stdout) => {
+      const stop = await startMeter({});
+      await startTool(source.program("mysqlbinlog"), ["--no-defaults", "-vv", ...files], ["ignore", stdout]).succeeded;
+      return { name: "mysqlbinlog -vv", ...(await stop()) };
+    };
+    const log = (stdout) => measureCommand(["log", ...files, "--format", "json"], { folder, stdout });
+    const contenders = await inTurn(runNumber, {
+      rival: () => printed(output, /^### (INSERT|UPDATE|DELETE)/, count, mysqlbinlog),
+      tailrace: () => printed(output, /^\{"op":"(insert|update|delete)"/, count, log),
+    });
+    return {
+      title: `Binlog to text: ${count} row changes, MySQL ${source.version}`,
+      count,
+      unit: "rows",
+      ...contenders,
+    };
+  });
+}
+
+export function largeTransaction({ transactionRows: count }) {
+  return onStage(async ({ folder, startServer }) => {
+    const [source, target] = [await startServer(), await startServer()];
+    const sync = () => measureSync({ from: source.uri, to: target.uri, folder, servers: { source, target } });
+    await source.query("CREATE DATABASE bench; CREATE TABLE bench.events (id INT PRIMARY KEY, note VARCHAR(64))");
+    await sync();
+    await source.query(`SET cte_max_recursion_depth = ${count};
+      INSERT INTO bench.events WITH RECURSIVE n (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < ${count})
+      SELECT id, SHA2(id, 224) FROM n`);
+    const tailrace = await sync();
+    await assertSameTable(source, target, "Tailrace's target", "bench.events");
+    return { title: `One transaction of ${count} rows into MySQL ${source.version}`, count, unit: "rows", tailrace };
+  });
+}
