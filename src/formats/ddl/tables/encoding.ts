@@ -1,0 +1,41 @@
+import { canonicalName, defaultCollation, maxBytesPerCharacter } from "../../binlog/charsets.js";
+import type { Encoding } from "../model.js";
+import { NotUnderstood } from "../syntax/lexer.js";
+import type { Settings } from "../syntax/settings.js";
+
+/** The most bytes that a character takes. */
+export function widthOf(charset: string): number {
+  return maxBytesPerCharacter(charset) ?? 1;
+}
+
+export function knownCharset(name: string): string {
+  if (!maxBytesPerCharacter(name)) throw new NotUnderstood(`the character set ${JSON.stringify(name)} is not known`);
+  return canonicalName(name);
+}
+
+/** The character set and collation of something that said `own`, inside something that has `inherited`. */
+export function resolveEncoding(
+  own: Encoding & { sortsBinary?: boolean },
+  inherited: Encoding,
+  settings: Settings,
+): Encoding {
+  const named = own.charset === "default" ? inherited.charset : own.charset && knownCharset(own.charset);
+  const charset = named ?? inherited.charset;
+  if (own.collation && own.collation !== "default") {
+    // MariaDB's newer collations leave the character set to their surroundings.
+    if (own.collation.startsWith("uca1400"))
+      return charset ? { charset, collation: `${charset}_${own.collation}` } : {};
+    const collation = canonicalName(own.collation);
+    return { charset: knownCharset(collation.split("_")[0] as string), collation };
+  }
+  if (!charset) return {};
+  if (own.sortsBinary && charset !== "binary") return { charset, collation: `${charset}_bin` };
+  const isInherited = !own.collation && (!own.charset || (own.charset === "default" && !settings.isMariadb));
+  return { charset, collation: isInherited ? inherited.collation : usualCollation(charset, settings) };
+}
+
+function usualCollation(charset: string, { isMariadb, version, utf8mb4Collation }: Settings): string | undefined {
+  if (isMariadb && version >= 110500 && /^(utf8mb.|utf16|utf32|ucs2)$/.test(charset)) return `${charset}_uca1400_ai_ci`;
+  if (charset !== "utf8mb4") return defaultCollation(charset);
+  return isMariadb || version < 80000 ? "utf8mb4_general_ci" : (utf8mb4Collation ?? defaultCollation(charset));
+}

@@ -1,0 +1,35 @@
+import type { Table, TableIndex } from "../../../change/rows/table.js";
+import { type Entries, hasShape, placeOf, type StoredIndex, type StoredTable } from "../model.js";
+
+const shapes = new WeakMap<StoredTable, Table>();
+
+/** What the rest of Tailrace sees of a table. It is the same object for as long as the entry is. */
+export function shapeOf(stored: Entries["table"] | undefined): Table | undefined {
+  if (!hasShape(stored)) return undefined;
+  if (!shapes.has(stored)) shapes.set(stored, buildShape(stored));
+  return shapes.get(stored);
+}
+
+function buildShape({ columns, indexes, foreignKeys, engine }: StoredTable): Table {
+  const placesOf = (names: (string | undefined)[]): number[] =>
+    names.filter((name) => name !== undefined).map((name) => placeOf(columns, name));
+  const describe = ({ name, kind, parts }: StoredIndex): TableIndex => {
+    const hasExpression = parts.some(({ column }) => column === undefined);
+    return {
+      name,
+      columns: placesOf(parts.map(({ column }) => column)),
+      unique: kind === "primary" || kind === "unique",
+      kind: hasExpression ? "expression" : kind === "fulltext" || kind === "spatial" ? kind : "plain",
+    };
+  };
+  const isCertain = (place: number): boolean => !columns[place]?.nullable && columns[place]?.generated !== "virtual";
+  const all = indexes.map(describe);
+  const key = all.find((index) => index.unique && index.kind === "plain" && index.columns.every(isCertain));
+  return {
+    columns: columns.map(({ digits: _, autoIncrement: __, uses: ___, ...column }) => column),
+    key: key?.columns ?? [],
+    indexes: all.filter(({ name }) => name !== "PRIMARY"),
+    foreignKeys: foreignKeys.map((foreignKey) => ({ ...foreignKey, columns: placesOf(foreignKey.columns) })),
+    engine,
+  };
+}
