@@ -19,7 +19,9 @@ const SOURCES = new Map<string, [Holding, Adapter<SourceContext, Source | TableS
 const TARGETS = new Map<string, Adapter<TargetContext, Target>>([
   ["mongodb", () => import("../targets/mongodb/target.js")],
   ["mongodb+srv", () => import("../targets/mongodb/target.js")],
-  ["sqlite", () => import("../targets/sql/sqlite/dialect.js")],
+  ["sqlite", () => import("../targets/sql/sqlite/target.js")],
+  ["postgres", () => import("../targets/sql/postgres/target.js")],
+  ["postgresql", () => import("../targets/sql/postgres/target.js")],
   ["jsonl", () => import("../targets/jsonl/file.js")],
   ["-", () => import("../targets/jsonl/stdout.js")],
 ]);

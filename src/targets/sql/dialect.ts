@@ -1,3 +1,4 @@
+import type { Reporter } from "../../change/context.js";
 import type { Deployment } from "../../change/deployment.js";
 import type { Cell } from "../../change/rows/row.js";
 import type { RowWriter } from "../../change/rows/target.js";
@@ -65,6 +66,8 @@ export interface DocumentStyle {
   readonly docType: string;
   /** The longest `_id` that an index takes, in bytes. A longer one is cut, and ends in its hash. */
   readonly maxIdBytes: number;
+  /** Goes before `PRIMARY KEY`. */
+  keyName?(): string;
   /** Absent where `doc` is text, kept as it is. */
   readonly limits?: JsonLimits;
 }
@@ -89,12 +92,12 @@ export interface Dialect extends Bulk, TableNames {
   hasStateTable(): Promise<boolean>;
   /**
    * Ends the pipeline's earlier sessions, and makes the two tables above. A process whose session was ended in this way
-   * must fail with `takenOver`: after a transient error it would take the pipeline back.
+   * must fail with `takenOver`: after a transient error it would take the pipeline back. `owner` is about to be stored.
    */
-  prepare(): Promise<void>;
+  prepare(owner: string): Promise<void>;
   /** Begins a transaction unless one is open. */
   begin(): Promise<void>;
   commit(): Promise<void>;
-  rows?(tables: Tables): Promise<RowWriter>;
+  rows?(tables: Tables, reporter: Reporter): Promise<RowWriter>;
   close(): Promise<void>;
 }

@@ -29,8 +29,11 @@ export class Documents {
   }
 
   private create(ns: string): Promise<string> {
-    const { idType, docType } = this.dialect.documents;
-    return this.tables.create(ns, `_id ${idType} NOT NULL PRIMARY KEY, doc ${docType} NOT NULL`);
+    const { idType, docType, keyName } = this.dialect.documents;
+    return this.tables.create(
+      ns,
+      `_id ${idType} NOT NULL ${keyName ? `${keyName()} ` : ""}PRIMARY KEY, doc ${docType} NOT NULL`,
+    );
   }
 
   private async table(ns: string): Promise<SqlTable> {

@@ -3,7 +3,7 @@ import type { StateChanges } from "../../change/target.js";
 import { takenOver } from "../ownership.js";
 import type { Dialect } from "./dialect.js";
 
-const OWNER = ":owner";
+export const OWNER = ":owner";
 
 /** A pipeline's state in the table `_tailrace_state`. Keys that begin with a colon are the target's own. */
 export class State {
@@ -33,7 +33,7 @@ export class State {
   }
 
   async takeOver(): Promise<void> {
-    await this.dialect.prepare();
+    await this.dialect.prepare(this.owner);
     await this.dialect.begin();
     await this.store(new Map([[OWNER, this.owner]]));
   }

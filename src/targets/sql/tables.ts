@@ -47,6 +47,12 @@ export class Tables {
     );
   }
 
+  async holdsData(ns: string): Promise<boolean> {
+    const name = await this.find(ns);
+    if (name === undefined) return false;
+    return (await this.dialect.query(`SELECT 'x' FROM ${this.dialect.quoteTable(name)} LIMIT 1`)).length > 0;
+  }
+
   /** Makes the table, unless there is one. */
   async create(ns: string, body: string): Promise<string> {
     const existing = await this.find(ns);

@@ -27,7 +27,7 @@ export class SqlTarget implements Target {
     this.state = new State(dialect, context.name);
     this.tables = new Tables(dialect, context.reporter);
     this.documents = new Documents(dialect, this.tables, context.reporter);
-    if (dialect.rows) this.rows = dialect.rows.bind(dialect, this.tables);
+    if (dialect.rows) this.rows = dialect.rows.bind(dialect, this.tables, context.reporter);
   }
 
   readState(): Promise<Map<string, string>> {
@@ -43,10 +43,8 @@ export class SqlTarget implements Target {
     return namespaces.filter((ns) => ns.startsWith(`${database}.`)).map((ns) => ({ ns, isView: false }));
   }
 
-  async holdsData(ns: string): Promise<boolean> {
-    const name = await this.tables.find(ns);
-    if (name === undefined) return false;
-    return (await this.dialect.query(`SELECT 'x' FROM ${this.dialect.quoteTable(name)} LIMIT 1`)).length > 0;
+  holdsData(ns: string): Promise<boolean> {
+    return this.tables.holdsData(ns);
   }
 
   async clear(drops: DdlChange[]): Promise<void> {

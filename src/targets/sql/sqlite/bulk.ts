@@ -1,15 +1,25 @@
 import type { Sqlite } from "../../../drivers/sqlite/database.js";
 import { columnNames, upsertClause } from "../clauses.js";
-import type { Bulk, SqlTable, Value } from "../dialect.js";
+import type { Bulk, SqlColumn, SqlTable, Value } from "../dialect.js";
 
-function matching(table: SqlTable, columns: readonly number[], operator = "="): string {
-  return columnNames(table, columns)
-    .map((name) => `${name} ${operator} ?`)
-    .join(" AND ");
+/** Text with a NUL is bound as bytes. */
+export function placeholder({ type }: SqlColumn): string {
+  return type === "TEXT" ? "CAST(? AS TEXT)" : "?";
+}
+
+function pairs(table: SqlTable, columns: readonly number[], operator: string): string[] {
+  return columns
+    .map((place) => table.columns[place] as SqlColumn)
+    .map((column) => `${column.name} ${operator} ${placeholder(column)}`);
+}
+
+export function matching(table: SqlTable, columns: readonly number[]): string {
+  return pairs(table, columns, "=").join(" AND ");
 }
 
 function insertInto(table: SqlTable, columns: readonly number[]): string {
-  return `INSERT INTO ${table.name} (${columnNames(table, columns)}) VALUES (${columns.map(() => "?")})`;
+  const values = columns.map((place) => placeholder(table.columns[place] as SqlColumn));
+  return `INSERT INTO ${table.name} (${columnNames(table, columns)}) VALUES (${values})`;
 }
 
 /** There is no round trip to save, so a set is one prepared statement, run for each row. */
@@ -39,7 +49,7 @@ export class SqliteBulk implements Bulk {
   }
 
   async update(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<number[]> {
-    const set = columnNames(table, columns).map((name) => `${name} = ?`);
+    const set = pairs(table, columns, "=");
     return this.misses(`UPDATE ${table.name} SET ${set} WHERE ${matching(table, table.key)}`, rows);
   }
 
@@ -48,8 +58,14 @@ export class SqliteBulk implements Bulk {
   }
 
   async deleteCopies(table: SqlTable, rows: Value[][], counts: number[]): Promise<number[]> {
-    const copies = `SELECT _rowid_ FROM ${table.name} WHERE ${matching(table, [...table.columns.keys()], "IS")} LIMIT ?`;
+    const all = [...table.columns.keys()];
+    // A column can take one of the row id's names. As a row value, the comparison has no limit of length.
+    const id = ["_rowid_", "rowid", "oid"].find(
+      (alias) => !table.columns.some(({ name }) => name.toLowerCase() === `"${alias}"`),
+    );
+    const same = `(${columnNames(table, all)}) IS (${table.columns.map(placeholder)})`;
+    const copies = `SELECT ${id} FROM ${table.name} WHERE ${same} LIMIT ?`;
     const values = rows.map((row, place) => [...row, counts[place] as number]);
-    return this.misses(`DELETE FROM ${table.name} WHERE _rowid_ IN (${copies})`, values, counts);
+    return this.misses(`DELETE FROM ${table.name} WHERE ${id} IN (${copies})`, values, counts);
   }
 }

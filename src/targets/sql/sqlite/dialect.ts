@@ -1,14 +1,6 @@
-import type { Address, TargetContext } from "../../../change/context.js";
-import type { Target } from "../../../change/target.js";
-import { Sqlite } from "../../../drivers/sqlite/database.js";
-import { pathOf } from "../../path.js";
 import { quoteIdentifier, textTable } from "../clauses.js";
 import type { Dialect } from "../dialect.js";
-import { SqlTarget } from "../target.js";
 import { SqliteBulk } from "./bulk.js";
-
-/** A wait here blocks the whole process, so it is short, and the pipeline's own retries do the rest. */
-const BUSY_TIMEOUT_MS = 1000;
 
 export class SqliteDialect extends SqliteBulk implements Dialect {
   readonly engine = "SQLite";
@@ -82,8 +74,4 @@ export class SqliteDialect extends SqliteBulk implements Dialect {
   async close(): Promise<void> {
     this.database.close();
   }
-}
-
-export async function connect(address: Address, context: TargetContext): Promise<Target> {
-  return new SqlTarget(new SqliteDialect(new Sqlite(pathOf(address), BUSY_TIMEOUT_MS)), context);
 }

@@ -1,0 +1,63 @@
+import pg from "pg";
+import { messageOf, TailraceError } from "../../change/errors.js";
+
+export const Code = { uniqueViolation: "23505" } as const;
+
+/** The connection, a conflict or a lock, a shutdown, too many sessions, and a standby that is not promoted yet. */
+const TRANSIENT = /^(08(?!P01)|40|57|55P03|55006|53300|25006|25P03)/;
+/** No such table or column, another type, and no unique index for `ON CONFLICT`. */
+const WRONG_SHAPE = /^(42P01|3F000|42703|42804|42883|42P10)/;
+const MEND = "Mend the cause, then run the same command again.";
+
+export function hasCode(error: unknown, code: string): boolean {
+  return error instanceof pg.DatabaseError && error.code === code;
+}
+
+function causeOf(error: unknown): string {
+  return (messageOf(error) || String((error as NodeJS.ErrnoException).code)).replace(/\.$/, "");
+}
+
+/** Sorts an error of the driver into retry and stop. `title` is "The target postgres://…". */
+export function postgresFailure(error: unknown, title: string): TailraceError {
+  if (error instanceof TailraceError) return error;
+  const cause = causeOf(error);
+  const { code = "08", schema, table } = error instanceof pg.DatabaseError ? error : ({} as pg.DatabaseError);
+  // Two pipelines can make the same schema at once.
+  if (TRANSIENT.test(code) || (code === Code.uniqueViolation && schema === "pg_catalog"))
+    return new TailraceError("transient", `${title} is not available: ${cause}.`, "Check the server and the network.");
+  if (code === "42501") {
+    const remedy = "Sign in as a user that has CREATE on the database, and owns the tables that Tailrace writes.";
+    return new TailraceError("usage", `${title} refused for lack of a privilege: ${cause}.`, remedy);
+  }
+  if (code === "53100") {
+    const remedy = "Free some space there, then run the same command again. Nothing is lost.";
+    return new TailraceError("stopped", `${title} is out of disk space: ${cause}.`, remedy);
+  }
+  if (WRONG_SHAPE.test(code)) {
+    const remedy = "Put the table back as it was, or replace it with --resync.";
+    return new TailraceError("stopped", `${title} has a table that is gone or has the wrong shape: ${cause}.`, remedy);
+  }
+  return new TailraceError("stopped", `${title} answered: ${cause}${table ? `, in ${schema}.${table}` : ""}.`, MEND);
+}
+
+/** The same, for an error met while connecting. */
+export function connectionFailure(error: unknown, title: string): TailraceError {
+  const cause = causeOf(error);
+  const { code = "", syscall } = error as NodeJS.ErrnoException;
+  if (code.startsWith("28") || cause.startsWith("SASL")) {
+    const remedy = "Check the user name and the password, and that pg_hba.conf lets this user in, with or without TLS.";
+    return new TailraceError("usage", `${title} refused to sign the user in: ${cause}.`, remedy);
+  }
+  if (code === "3D000")
+    return new TailraceError("usage", `${title} answered: ${cause}.`, "Create it, or correct the end of the address.");
+  if (error instanceof pg.DatabaseError) return postgresFailure(error, title);
+  if (
+    (syscall && syscall !== "open") ||
+    code === "ECONNRESET" ||
+    /^E[A-Z]+$/.test(cause) ||
+    /timeout|terminated/.test(cause)
+  )
+    return new TailraceError("transient", `${title} cannot be reached: ${cause}.`, "Check the host and the port.");
+  const remedy = "Correct the address. For TLS, see sslmode and sslrootcert.";
+  return new TailraceError("usage", `${title} cannot be used with this address: ${cause}.`, remedy);
+}
