@@ -26,7 +26,7 @@ export async function bookmarkAt(connection: MysqlConnection, file: string, offs
   return typeof gtids === "string" ? { ...point, gtids: GtidSet.parse(gtids).toString() } : point;
 }
 
-async function logStatus(connection: MysqlConnection): Promise<{ file: string; offset: number }> {
+export async function logStatus(connection: MysqlConnection): Promise<{ file: string; offset: number }> {
   const { isMariadb, versionNumber } = connection.server;
   const sql = !isMariadb && versionNumber >= 80200 ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
   const [status] = await connection.rows<{ File: string; Position: string }>(sql);
