@@ -57,6 +57,8 @@ export interface Table {
   /** All but the primary key, with those that foreign keys imply. */
   indexes: TableIndex[];
   foreignKeys: ForeignKey[];
+  /** By place, those that are constant and certain. Read them with `defaultOf`. */
+  defaults?: Record<number, string | null | undefined>;
   /** In lower case. */
   engine?: string;
   /** The shape is what the log's table map shows and no more: names, signs, character sets and keys may be unknown. */

@@ -12,6 +12,8 @@ export interface StoredColumn extends Column {
   /** Of `FLOAT(M,D)` and `DOUBLE(M,D)`, which round. */
   digits?: string;
   autoIncrement?: boolean;
+  /** As in `Table.defaults`. */
+  default?: string | null;
   /** The words in a generated column's expression, in lower case. */
   uses?: string[];
 }

@@ -7,6 +7,7 @@ import { NotUnderstood } from "../syntax/lexer.js";
 import type { Settings } from "../syntax/settings.js";
 import { convertColumn, resolveColumn } from "./columns.js";
 import { resolveEncoding } from "./encoding.js";
+import { withDefault } from "./filling.js";
 import { addKeys, columnNamed } from "./keys.js";
 import { originsOf, type Slot } from "./origin.js";
 
@@ -31,9 +32,14 @@ export function alterTable(
   const slots = arrangeColumns(before, alteration, (syntax) => {
     // A conversion overrides what a column of the same statement says.
     const overridden = converted && syntax.charset !== "binary" ? { ...converted, sortsBinary: false } : {};
-    return resolveColumn({ ...syntax, ...overridden }, encoding, settings);
+    return withDefault(resolveColumn({ ...syntax, ...overridden }, encoding, settings), syntax, settings);
   });
   for (const slot of slots) if (converted && !slot.syntax) slot.column = convertColumn(slot.column, converted);
+  for (const slot of slots) {
+    const names = [slot.column.name, before.columns[slot.from ?? -1]?.name];
+    const isAdjusted = alteration.adjusted.some((adjusted) => names.some((name) => isSameName(name, adjusted)));
+    if (isAdjusted || converted) slot.column = { ...slot.column, default: undefined };
+  }
 
   const newNames = new Map(
     slots.map(({ from = -1, column }) => [before.columns[from]?.name.toLowerCase(), column.name]),

@@ -4,12 +4,15 @@ import { NotUnderstood } from "../syntax/lexer.js";
 import type { Settings } from "../syntax/settings.js";
 import { resolveColumn } from "./columns.js";
 import { resolveEncoding } from "./encoding.js";
+import { withDefault } from "./filling.js";
 import { addKeys } from "./keys.js";
 
 export function buildTable(ns: string, syntax: TableSyntax, database: Encoding, settings: Settings): StoredTable {
   if (syntax.columns.length === 0) throw new NotUnderstood("the table has no columns");
   const encoding = resolveEncoding(syntax.options, database, settings);
-  const columns = syntax.columns.map((column) => resolveColumn(column, encoding, settings));
+  const columns = syntax.columns.map((column) =>
+    withDefault(resolveColumn(column, encoding, settings), column, settings),
+  );
   const engine = syntax.options.engine ?? (settings.version < 50505 ? "myisam" : "innodb");
   return addKeys(ns, { ...encoding, engine, columns, indexes: [], foreignKeys: [] }, syntax.keys, settings);
 }

@@ -1,3 +1,4 @@
+import { defaultText } from "../../../change/rows/defaults.js";
 import type { Cell } from "../../../change/rows/row.js";
 import type { StoredColumn } from "../model.js";
 import type { ColumnSyntax } from "../syntax/column.js";
@@ -41,6 +42,12 @@ export function fillingOf(column: StoredColumn, syntax: ColumnSyntax, settings: 
   const zero = Buffer.from(ZERO_TIMES[column.type] ?? "");
   const isNumber = !isString && zero.length === 0;
   return constantOf(column, isNumber ? { kind: "number", text: "0" } : { kind: "string", bytes: zero }, settings);
+}
+
+/** The column with its default, where that is a constant and certain. */
+export function withDefault(column: StoredColumn, syntax: ColumnSyntax, settings: Settings): StoredColumn {
+  const cell = fillingOf(column, syntax, settings);
+  return cell === undefined ? column : { ...column, default: defaultText(cell) };
 }
 
 function constantOf(column: StoredColumn, literal: Literal, settings: Settings): Cell | undefined {

@@ -26,7 +26,8 @@ function buildShape({ columns, indexes, foreignKeys, engine }: StoredTable): Tab
   const all = indexes.map(describe);
   const key = all.find((index) => index.unique && index.kind === "plain" && index.columns.every(isCertain));
   return {
-    columns: columns.map(({ digits: _, autoIncrement: __, uses: ___, ...column }) => column),
+    columns: columns.map(({ digits: _, autoIncrement: __, uses: ___, default: ____, ...column }) => column),
+    defaults: Object.fromEntries(columns.map((column, place) => [place, column.default])),
     key: key?.columns ?? [],
     indexes: all.filter(({ name }) => name !== "PRIMARY"),
     foreignKeys: foreignKeys.map((foreignKey) => ({ ...foreignKey, columns: placesOf(foreignKey.columns) })),

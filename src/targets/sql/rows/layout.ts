@@ -1,5 +1,6 @@
 import type { Reporter } from "../../../change/context.js";
 import { TailraceError } from "../../../change/errors.js";
+import { defaultOf } from "../../../change/rows/defaults.js";
 import type { Cell, Row } from "../../../change/rows/row.js";
 import type { Column, Table } from "../../../change/rows/table.js";
 import { NeedsCopy } from "../../../change/rows/target.js";
@@ -77,6 +78,8 @@ export class Layout implements RowLayout {
   newValue(row: Row, column: number): Value {
     const value = this.value(row, column);
     if (value !== undefined) return value;
+    const fallback = defaultOf(this.source, column);
+    if (fallback !== undefined) return this.convert(fallback, column);
     const { name } = this.source.columns[column] as Column;
     throw new NeedsCopy(this.ns, `the log leaves the column ${name} out of a new row, and its default is not known`);
   }
