@@ -7,7 +7,8 @@ import type { StateChanges, Target } from "../../change/target.js";
 import { fileFailure } from "../../drivers/disk.js";
 import { Sqlite } from "../../drivers/sqlite/database.js";
 import { pathOf } from "../path.js";
-import { StateTable } from "../sql/state-table.js";
+import { SqliteDialect } from "../sql/sqlite/dialect.js";
+import { State } from "../sql/state.js";
 import { LinesTarget } from "./lines-target.js";
 
 const LENGTH = ":length";
@@ -19,7 +20,7 @@ const LOCK_WAIT_MS = 1000;
  */
 class JsonlFile extends LinesTarget {
   protected readonly canEmpty = true;
-  private readonly state: StateTable;
+  private readonly state: State;
   private file: FileHandle | undefined;
   private length = 0;
   private committedLength = 0;
@@ -32,7 +33,7 @@ class JsonlFile extends LinesTarget {
     context: TargetContext,
   ) {
     super(context.reporter);
-    this.state = new StateTable(sidecar, context.name);
+    this.state = new State(new SqliteDialect(sidecar), context.name);
   }
 
   private async onFile<T>(work: (file: FileHandle) => Promise<T>): Promise<T> {
@@ -46,8 +47,8 @@ class JsonlFile extends LinesTarget {
 
   async readState(): Promise<Map<string, string>> {
     // Removing the file starts over, as it does with a SQLite target.
-    if (!existsSync(this.path)) this.state.erase();
-    const other = this.state.otherPipeline();
+    if (!existsSync(this.path)) await this.state.erase();
+    const other = await this.state.otherPipeline();
     if (other === undefined) return this.state.read();
     const remedy = "Give each pipeline a file of its own.";
     throw new TailraceError("usage", `${this.path} is written by the pipeline "${other}".`, remedy);
@@ -55,11 +56,11 @@ class JsonlFile extends LinesTarget {
 
   async takeOver(): Promise<void> {
     const { size } = await this.onFile((file) => file.stat());
-    const stored = this.state.get(LENGTH);
+    const stored = await this.state.get(LENGTH);
     this.isForeign = stored === undefined && size > 0;
     this.length = this.committedLength = Number(stored ?? size);
     if (size > this.length) await this.onFile((file) => file.truncate(this.length));
-    this.state.takeOver();
+    await this.state.takeOver();
   }
 
   private async requireWhole(): Promise<void> {
@@ -79,7 +80,7 @@ class JsonlFile extends LinesTarget {
     this.length += bytes.length;
   }
 
-  protected get isNew(): boolean {
+  protected async isNew(): Promise<boolean> {
     return this.length === 0;
   }
 
@@ -88,7 +89,7 @@ class JsonlFile extends LinesTarget {
   }
 
   async clear(): Promise<void> {
-    this.state.commit(new Map([[LENGTH, "0"]]));
+    await this.state.commit(new Map([[LENGTH, "0"]]));
     await this.onFile((file) => file.truncate(0));
     this.length = this.committedLength = 0;
     this.isForeign = false;
@@ -96,7 +97,7 @@ class JsonlFile extends LinesTarget {
 
   async commit(state: StateChanges): Promise<void> {
     if (this.length !== this.committedLength) await this.onFile((file) => file.datasync());
-    this.state.commit(new Map([...state, [LENGTH, String(this.length)]]));
+    await this.state.commit(new Map([...state, [LENGTH, String(this.length)]]));
     this.committedLength = this.length;
   }
 

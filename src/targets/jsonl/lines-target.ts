@@ -21,7 +21,7 @@ export abstract class LinesTarget implements Target {
 
   protected abstract append(text: string): Promise<void>;
   /** Whether no line can have been written yet. */
-  protected abstract get isNew(): boolean;
+  protected abstract isNew(): Promise<boolean>;
   abstract readState(): Promise<Map<string, string>>;
   abstract takeOver(): Promise<void>;
   abstract holdsData(): Promise<boolean>;
@@ -46,7 +46,7 @@ export abstract class LinesTarget implements Target {
 
   async rows(): Promise<RowWriter> {
     const empty = this.canEmpty ? () => this.clear([]) : undefined;
-    return new RowLines({ print: this.printAs.bind(this), empty }, this.isNew);
+    return new RowLines({ print: this.printAs.bind(this), empty }, await this.isNew());
   }
 
   async list(): Promise<[]> {

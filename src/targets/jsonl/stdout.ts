@@ -4,27 +4,28 @@ import type { Address, TargetContext } from "../../change/context.js";
 import type { StateChanges, Target } from "../../change/target.js";
 import { Sqlite } from "../../drivers/sqlite/database.js";
 import { writeOutput } from "../../drivers/stdout.js";
-import { StateTable } from "../sql/state-table.js";
+import { SqliteDialect } from "../sql/sqlite/dialect.js";
+import { State } from "../sql/state.js";
 import { LinesTarget } from "./lines-target.js";
 
 /** JSON lines on standard output. Nothing can be taken back, so lines after the checkpoint repeat after a crash. */
 class JsonlOutput extends LinesTarget {
   protected readonly canEmpty = false;
   private readonly database: Sqlite;
-  private readonly state: StateTable;
+  private readonly state: State;
 
   constructor(context: TargetContext) {
     super(context.reporter);
     this.database = new Sqlite(join(context.stateFolder, "stdout.state"), 0);
-    this.state = new StateTable(this.database, context.name);
+    this.state = new State(new SqliteDialect(this.database), context.name);
   }
 
   protected append(text: string): Promise<void> {
     return writeOutput(text);
   }
 
-  protected get isNew(): boolean {
-    return this.state.read().size === 0;
+  protected async isNew(): Promise<boolean> {
+    return (await this.state.read()).size === 0;
   }
 
   async readState(): Promise<Map<string, string>> {
@@ -32,7 +33,7 @@ class JsonlOutput extends LinesTarget {
   }
 
   async takeOver(): Promise<void> {
-    this.state.takeOver();
+    await this.state.takeOver();
   }
 
   async holdsData(): Promise<boolean> {
@@ -44,7 +45,7 @@ class JsonlOutput extends LinesTarget {
   }
 
   async commit(state: StateChanges): Promise<void> {
-    this.state.commit(state);
+    await this.state.commit(state);
   }
 
   async close(): Promise<void> {

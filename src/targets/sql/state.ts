@@ -26,8 +26,23 @@ export class State {
     return new Map((await this.dialect.query(sql, [this.pipeline])) as [string, string][]);
   }
 
-  /** Holds the entry until the next commit. */
   async get(key: string): Promise<string | undefined> {
+    return (await this.dialect.hasStateTable()) ? this.hold(key) : undefined;
+  }
+
+  /** The name of another pipeline that keeps a checkpoint here. */
+  async otherPipeline(): Promise<string | undefined> {
+    const sql = `SELECT pipeline FROM ${this.table} WHERE pipeline <> ? AND ${this.key} NOT LIKE ':%' LIMIT 1`;
+    return (await this.dialect.hasStateTable()) ? (await this.dialect.query(sql, [this.pipeline]))[0]?.[0] : undefined;
+  }
+
+  /** Forgets every pipeline. */
+  async erase(): Promise<void> {
+    await this.dialect.query(`DROP TABLE IF EXISTS ${this.table}`);
+  }
+
+  /** Reads an entry, and holds it until the next commit. */
+  private async hold(key: string): Promise<string | undefined> {
     const sql = `SELECT value FROM ${this.table} WHERE pipeline = ? AND ${this.key} = ? ${this.dialect.forUpdate}`;
     return (await this.dialect.query(sql, [this.pipeline, key]))[0]?.[0];
   }
@@ -41,7 +56,7 @@ export class State {
   /** Commits the state, and with it the transaction that is open. */
   async commit(changes: StateChanges): Promise<void> {
     await this.dialect.begin();
-    if ((await this.get(OWNER)) !== this.owner) throw takenOver(this.pipeline, this.dialect.label);
+    if ((await this.hold(OWNER)) !== this.owner) throw takenOver(this.pipeline, this.dialect.label);
     await this.store(changes);
   }
 

@@ -23,9 +23,6 @@ export class SqliteDialect extends SqliteBulk implements Dialect {
   }
 
   async prepare(): Promise<void> {
-    // Readers and the writer then never wait for each other. A power cut can undo whole commits, but never part of one.
-    this.database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000");
-    this.database.exec("PRAGMA journal_size_limit = 67108864");
     this.database.begin();
     this.database.exec("CREATE TABLE IF NOT EXISTS _tailrace_tables (ns TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE)");
     this.database.exec(`CREATE TABLE IF NOT EXISTS _tailrace_state (

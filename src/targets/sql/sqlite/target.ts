@@ -25,6 +25,13 @@ class SqliteRowDialect extends SqliteDialect implements RowDialect {
   readonly columnType = columnType;
   readonly converter = converter;
 
+  override async prepare(): Promise<void> {
+    // Readers and the writer then never wait for each other. A power cut can undo whole commits, but never part of one.
+    this.database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000");
+    this.database.exec("PRAGMA journal_size_limit = 67108864");
+    await super.prepare();
+  }
+
   async rows(tables: Tables, reporter: Reporter): Promise<RowWriter> {
     return new SqlRowWriter(this, tables, reporter);
   }
