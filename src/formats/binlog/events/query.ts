@@ -14,6 +14,9 @@ export interface Query {
   xid?: bigint;
   /** MariaDB's `binlog_alter_two_phase` logs an `ALTER` twice. Only `commit` changes the table. */
   alterPhase?: "start" | "commit" | "rollback";
+  /** The session's `sql_require_primary_key` and `default_table_encryption`, which MySQL 8 logs with DDL. */
+  requiresKey?: number;
+  encrypts?: number;
   /** For `executeLoadQuery`. `start` and `end` are offsets in `sql`. */
   load?: { fileId: number; start: number; end: number; duplicates: "error" | "ignore" | "replace" };
 }
@@ -52,7 +55,7 @@ function readLoad(cursor: Cursor): NonNullable<Query["load"]> {
 }
 
 /** The sizes of variables that have no bearing on a statement's result. */
-const PASSED: Record<number, number> = { 9: 8, 10: 4, 19: 1, 20: 1 };
+const PASSED: Record<number, number> = { 9: 8, 10: 4 };
 /** In place of the number of databases that a statement writes. */
 const TOO_MANY_DATABASES = 254;
 
@@ -106,6 +109,12 @@ function readStatus(status: Cursor, query: Query): boolean {
       break;
     case 18:
       context.utf8mb4Collation = status.uint(2);
+      break;
+    case 19:
+      query.requiresKey = status.byte();
+      break;
+    case 20:
+      query.encrypts = status.byte();
       break;
     case 130: {
       const flags = status.byte();
