@@ -14,6 +14,8 @@ type Adapter<Context, Port> = () => Promise<{ connect(address: Address, context:
 const SOURCES = new Map<string, [Holding, Adapter<SourceContext, Source | TableSource>]>([
   ["mongodb", ["documents", () => import("../sources/mongodb/source.js")]],
   ["mongodb+srv", ["documents", () => import("../sources/mongodb/source.js")]],
+  ["mysql", ["tables", () => import("../sources/mysql/source.js")]],
+  ["mariadb", ["tables", () => import("../sources/mysql/source.js")]],
 ]);
 
 const TARGETS = new Map<string, Adapter<TargetContext, Target>>([
@@ -33,6 +35,29 @@ export interface SourceConnector {
   release(): void;
 }
 
+/** The files' content decides which kind of log they are. */
+async function fileConnector(names: string[], context: SourceContext): Promise<SourceConnector> {
+  const [{ openInputs }, { areBinlogs }] = await Promise.all([
+    import("../sources/files/inputs.js"),
+    import("../sources/files/binlog/find.js"),
+  ]);
+  const inputs = await openInputs(names, context.scratchFolder);
+  const release = (): void => {
+    for (const input of inputs) input.release?.();
+  };
+  try {
+    if (await areBinlogs(inputs)) {
+      const { binlogFiles } = await import("../sources/files/binlog/source.js");
+      return { isLive: false, holds: "tables", connect: async () => binlogFiles(inputs, context), release };
+    }
+  } catch (error) {
+    release();
+    throw error;
+  }
+  const { FileSource } = await import("../sources/files/source.js");
+  return { isLive: false, holds: "documents", connect: async () => new FileSource(inputs, context), release };
+}
+
 /** One address, or any number of files. */
 export async function sourceConnector(names: string[], context: SourceContext): Promise<SourceConnector> {
   const given = names.map((name) =>
@@ -40,18 +65,10 @@ export async function sourceConnector(names: string[], context: SourceContext): 
   );
   const address = given.find(({ scheme, label, resolve }) => scheme !== undefined || label !== resolve());
   if (!address) {
-    const [{ openInputs }, { FileSource }] = await Promise.all([
-      import("../sources/files/inputs.js"),
-      import("../sources/files/source.js"),
-    ]);
-    const inputs = await openInputs(
+    return fileConnector(
       given.map(({ resolve }) => resolve()),
-      context.scratchFolder,
+      context,
     );
-    const release = (): void => {
-      for (const input of inputs) input.release?.();
-    };
-    return { isLive: false, holds: "documents", connect: async () => new FileSource(inputs, context), release };
   }
   const [holds, adapter] = SOURCES.get(address.scheme ?? "") ?? [];
   if (!holds || !adapter) {

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Position } from "../../change/position.js";
 
 /** Where the first event of a file is. */
@@ -18,6 +19,11 @@ export function toPosition(file: string, offset: number): Position {
 export function toPlace(position: Position): Place {
   const colon = position.lastIndexOf(":");
   return { file: position.slice(0, colon), offset: Number(position.slice(colon + 1)) };
+}
+
+/** What positions call the file at a path. */
+export function fileName(path: string): string {
+  return basename(path).replace(/(\.gz)+$/i, "");
 }
 
 /** The 12 of `binlog.000012`, or NaN. It may outgrow its six digits. */

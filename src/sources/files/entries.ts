@@ -10,7 +10,7 @@ export type { FileEntry };
 
 const PAGE_BYTES = 1024 * 1024;
 /** A dump that was made with `--gzip` is sometimes compressed again. Beyond a few layers it may never end. */
-const MAX_GZIP_LAYERS = 4;
+export const MAX_GZIP_LAYERS = 4;
 
 /**
  * The entries of an oplog file as well-formed BSON, in pages of about 1 MB. The content decides the format: BSON or

@@ -3,7 +3,7 @@ import type { Bookmark } from "../../change/position.js";
 import type { MysqlConnection } from "../../drivers/mysql/connection.js";
 import { quoteText } from "../../drivers/mysql/quote.js";
 import { GtidSet } from "../../formats/binlog/gtid-set.js";
-import { toPosition } from "../binlog/position.js";
+import { type Place, toPosition } from "../binlog/position.js";
 
 /** Whose log it is. MariaDB has only its id, which two sources may share: a bookmark's proof tells those apart. */
 export function serverIdentity({ server }: MysqlConnection): string {
@@ -26,12 +26,20 @@ export async function bookmarkAt(connection: MysqlConnection, file: string, offs
   return typeof gtids === "string" ? { ...point, gtids: GtidSet.parse(gtids).toString() } : point;
 }
 
-export async function logStatus(connection: MysqlConnection): Promise<{ file: string; offset: number }> {
+interface LogStatus extends Place {
+  /** The option with which the server leaves databases out of its log. */
+  filter?: string | undefined;
+}
+
+export async function logStatus(connection: MysqlConnection): Promise<LogStatus> {
   const { isMariadb, versionNumber } = connection.server;
   const sql = !isMariadb && versionNumber >= 80200 ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
-  const [status] = await connection.rows<{ File: string; Position: string }>(sql);
+  const [status] =
+    await connection.rows<Record<"File" | "Position" | "Binlog_Do_DB" | "Binlog_Ignore_DB", string>>(sql);
   if (!status) throw loggingOff(connection);
-  return { file: status.File, offset: Number(status.Position) };
+  const { Binlog_Do_DB: only, Binlog_Ignore_DB: ignored } = status;
+  const filter = only ? `--binlog-do-db=${only}` : ignored && `--binlog-ignore-db=${ignored}`;
+  return { file: status.File, offset: Number(status.Position), filter };
 }
 
 /** All that the server has committed, if each of its transactions has a GTID. */
