@@ -1,7 +1,8 @@
 // A random workload on a real replica set, while sync is killed again and again.
 import { run, start, tempFolder } from "../support/cli.js";
 import { startReplicaSet } from "../support/mongod.js";
-import { compareJsonl, compareMongo, compareSqlite, repeatedLines } from "../support/oracle/index.js";
+import { compareJsonl, compareMongo, comparePostgres, compareSqlite, repeatedLines } from "../support/oracle/index.js";
+import { startPostgres } from "../support/postgres.js";
 import { sleep } from "../support/wait.js";
 import { Random, Workload } from "../support/workload.js";
 
@@ -12,7 +13,11 @@ const EVERYTHING = { flags: [], select: () => true };
 /** Returns every fault found, and how much happened. */
 export async function killCampaign({ version, targetVersion = version, seed, kills, narrow = false }) {
   const folder = tempFolder();
-  const servers = await Promise.all([startReplicaSet({ version }), startReplicaSet({ version: targetVersion })]);
+  const servers = await Promise.all([
+    startReplicaSet({ version }),
+    startReplicaSet({ version: targetVersion }),
+    startPostgres(),
+  ]);
   try {
     return await campaign(servers, folder, { seed, kills, ...(narrow ? NARROW : EVERYTHING) });
   } finally {
@@ -21,7 +26,7 @@ export async function killCampaign({ version, targetVersion = version, seed, kil
   }
 }
 
-async function campaign([source, target], folder, { seed, kills, flags, select }) {
+async function campaign([source, target, postgres], folder, { seed, kills, flags, select }) {
   const random = new Random(seed);
   const workload = new Workload(source.client, { seed });
   await workload.populate(3000);
@@ -41,6 +46,7 @@ async function campaign([source, target], folder, { seed, kills, flags, select }
     "sync",
     source.uri,
     target.uri,
+    postgres.uri,
     `sqlite:${sqlite}`,
     `jsonl:${jsonl}`,
     "--state",
@@ -67,6 +73,7 @@ async function campaign([source, target], folder, { seed, kills, flags, select }
   if (code !== 0) faults.push(`the last run exited ${code}: ${stderr}`);
   faults.push(
     ...(await compareMongo(source.client, target.client, { select })).map((text) => `MongoDB: ${text}`),
+    ...(await comparePostgres(source.client, postgres, { select })).map((text) => `PostgreSQL: ${text}`),
     ...(await compareSqlite(source.client, sqlite, { select })).map((text) => `SQLite: ${text}`),
     ...(await compareJsonl(source.client, jsonl, { select })).map((text) => `JSON lines: ${text}`),
     ...repeatedLines(jsonl),

@@ -5,7 +5,8 @@ import { Timestamp } from "mongodb";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import { killAll, run, start, tempFolder } from "./cli.js";
 import { startReplicaSet } from "./mongod.js";
-import { compareJsonl, compareMongo, compareSqlite } from "./oracle/index.js";
+import { compareJsonl, compareMongo, comparePostgres, compareSqlite } from "./oracle/index.js";
+import { startPostgres } from "./postgres.js";
 import { until } from "./wait.js";
 
 /** The rows of a query, from a file that a sync may be writing. */
@@ -72,7 +73,8 @@ class Scenario {
   }
 
   address(kind) {
-    return { mongodb: this.target?.uri, sqlite: `sqlite:${this.sqlite}`, jsonl: `jsonl:${this.jsonl}` }[kind] ?? kind;
+    const servers = { mongodb: this.target?.uri, postgres: this.postgres?.uri };
+    return { ...servers, sqlite: `sqlite:${this.sqlite}`, jsonl: `jsonl:${this.jsonl}` }[kind] ?? kind;
   }
 
   /** `targets` are kinds or addresses. Unless `flags` has an `--include`, the test's own database is selected. */
@@ -98,6 +100,7 @@ class Scenario {
     const scope = { databases: [this.name], ...options };
     const compare = {
       mongodb: () => compareMongo(this.source.client, this.target.client, scope),
+      postgres: () => comparePostgres(this.source.client, this.postgres, scope),
       sqlite: () => compareSqlite(this.source.client, this.sqlite, scope),
       jsonl: () => compareJsonl(this.source.client, this.jsonl, scope),
     };
@@ -144,20 +147,21 @@ class Scenario {
 
 export const ALL = ["mongodb", "sqlite", "jsonl"];
 
-/** `source` and `target` are options of `startReplicaSet`; `target: null` starts none. */
-export function useScenario({ source = {}, target = {} } = {}) {
+/** `source` and `target` are options of `startReplicaSet`; `target: null` starts none. `postgres` adds that server. */
+export function useScenario({ source = {}, target = {}, postgres = false } = {}) {
   const scenario = new Scenario();
   let count = 0;
   beforeAll(async () => {
-    [scenario.source, scenario.target] = await Promise.all([
+    [scenario.source, scenario.target, scenario.postgres] = await Promise.all([
       startReplicaSet(source),
       target && startReplicaSet(target),
+      postgres ? startPostgres() : undefined,
     ]);
   });
   beforeEach(() => {
     scenario.name = `case${String(++count).padStart(3, "0")}`;
   });
   scenario.file = useFolder();
-  afterAll(() => Promise.all([scenario.source?.stop(), scenario.target?.stop()]));
+  afterAll(() => Promise.all([scenario.source?.stop(), scenario.target?.stop(), scenario.postgres?.stop()]));
   return scenario;
 }

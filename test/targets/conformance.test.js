@@ -1,8 +1,8 @@
 import { ALL, useScenario } from "../support/scenario.js";
-import { describeWithMongo } from "../support/suites.js";
+import { describeWithServers } from "../support/suites.js";
 import { conformanceSuite } from "./conformance.js";
 
-describeWithMongo("conformance", () => {
-  const scenario = useScenario();
-  for (const kind of ALL) conformanceSuite(kind, scenario);
+describeWithServers("conformance", { mongodb: true, postgres: true }, () => {
+  const scenario = useScenario({ postgres: true });
+  for (const kind of [...ALL, "postgres"]) conformanceSuite(kind, scenario);
 });
