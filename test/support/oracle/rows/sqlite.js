@@ -36,6 +36,8 @@ export function readSqliteTables(path, wanted) {
     const tables = database.prepare("SELECT name FROM sqlite_schema WHERE type = 'table' AND name LIKE '%.%'").all();
     return new Map(tables.filter(({ name }) => wanted(name)).map(({ name }) => [name, readTable(database, name)]));
   } finally {
+    // Closing waits for the statements to be collected, and would keep the lock until then.
+    database.exec("ROLLBACK");
     database.close();
   }
 }
