@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Document, Timestamp } from "mongodb";
-import { BUCKETS_PREFIX, type Ddl, type Index, splitNamespace } from "../../change/change.js";
+import { BUCKETS_PREFIX, type Ddl, type DdlChange, type Index, splitNamespace } from "../../change/change.js";
 import type { Reporter } from "../../change/context.js";
 import type { Selection } from "../../change/selection.js";
 import { CollectionGone, type CollectionRef } from "../../change/source.js";
@@ -8,8 +8,9 @@ import { Code, ignoring } from "../../drivers/mongodb/errors.js";
 import { find } from "../../formats/bson/scan.js";
 import { EMPTY_DOCUMENT } from "../../formats/bson/write.js";
 import { creation, readIndex, viewDefinition } from "../../formats/oplog/commands.js";
-import { changesOf } from "../../formats/oplog/decode.js";
+import { changesOf, operationsOf } from "../../formats/oplog/decode.js";
 import type { Entry } from "../../formats/oplog/entry.js";
+import { toTimestamp } from "../../formats/oplog/timestamp.js";
 import { roleOf } from "../../formats/oplog/transaction.js";
 import type { Oplog } from "./oplog.js";
 
@@ -36,25 +37,34 @@ export class SourceCatalog {
   /**
    * The selected collections exactly as they were at one entry, so that the log's DDL can be applied from there, once.
    * A server lists only the present, so each database is listed again until no DDL ran in it meanwhile.
+   * Indexes take a query for each collection, so they are kept between rounds: a long round would never be quiet.
    */
   async snapshot(selection: Selection): Promise<{ start: Entry; collections: Listed[] }> {
     const listed = new Map<string, { since: bigint; collections: Listed[] }>();
+    const indexes = new Map<string, Index[]>();
     let member = "";
     let scannedTo: bigint | undefined;
     for (; ; await sleep(RELIST_PAUSE_MS)) {
       const memberBefore = await this.member();
-      if (memberBefore !== member) listed.clear();
+      if (memberBefore !== member) {
+        listed.clear();
+        indexes.clear();
+      }
       member = memberBefore;
       const start = await this.oplog.newestCommitted();
       const databases = (await this.databases(selection)).filter((name) => selection.has(name));
       for (const database of databases) {
         if (listed.has(database)) continue;
-        listed.set(database, { since: start.ts, collections: await this.list(database, (ns) => selection.has(ns)) });
+        const collections = await this.list(database, (ns) => selection.has(ns), indexes);
+        listed.set(database, { since: start.ts, collections });
       }
       let isSettled = true;
-      for (const [database, ts] of await this.ddlAfter(scannedTo ?? start.ts, selection)) {
+      for (const { ns, ddl, origin } of await this.ddlAfter(scannedTo ?? start.ts, selection)) {
+        const [database] = splitNamespace(ns);
+        indexes.delete(ns);
+        if (ddl.action === "rename") indexes.delete(ddl.to);
         const since = listed.get(database)?.since ?? start.ts;
-        if (ts <= since) continue;
+        if (toTimestamp(origin.position) <= since) continue;
         listed.delete(database);
         isSettled = false;
       }
@@ -103,7 +113,11 @@ export class SourceCatalog {
     return (all ?? (await list(true))).databases.map((database: { name: string }) => database.name);
   }
 
-  private async list(database: string, wanted: (ns: string, id: string | undefined) => boolean): Promise<Listed[]> {
+  private async list(
+    database: string,
+    wanted: (ns: string, id: string | undefined) => boolean,
+    known = new Map<string, Index[]>(),
+  ): Promise<Listed[]> {
     const collections: Listed[] = [];
     for (const info of await this.oplog.connection.all(database, { listCollections: 1 }, "primaryPreferred")) {
       const name = find(info, "name")?.string() as string;
@@ -115,7 +129,11 @@ export class SourceCatalog {
       const isViewOfBuckets = type === "timeseries" && !id && !name.startsWith(BUCKETS_PREFIX);
       if (isInternal(name) || isViewOfBuckets || !wanted(ns, id)) continue;
       if (type === "view") collections.push({ ns, ddl: viewDefinition(database, options), indexes: [] });
-      else collections.push({ ns, id, ddl: creation(options), indexes: await this.indexes(database, name) });
+      else {
+        const indexes = known.get(ns) ?? (await this.indexes(database, name));
+        known.set(ns, indexes);
+        collections.push({ ns, id, ddl: creation(options), indexes });
+      }
     }
     return collections;
   }
@@ -132,20 +150,17 @@ export class SourceCatalog {
       .filter((index) => index.name !== "_id_");
   }
 
-  /**
-   * The database and timestamp of each selected DDL after `ts`, committed or not.
-   * A transaction can only create, and creating what was already listed does no harm.
-   */
-  private async ddlAfter(ts: bigint, selection: Selection): Promise<[string, bigint][]> {
-    const isDdl = [{ op: "c", "o.applyOps": { $exists: false } }, { ns: /\.system\.views$/ }];
+  /** Each selected DDL after `ts`, committed or not. A transaction can create collections and indexes too. */
+  private async ddlAfter(ts: bigint, selection: Selection): Promise<DdlChange[]> {
+    const isDdl = [
+      { op: "c", "o.applyOps": { $exists: false } },
+      { op: "c", "o.applyOps.op": "c" },
+      { ns: /\.system\.views$/ },
+    ];
     const entries = await this.oplog.find({ filter: { ts: { $gt: new Timestamp(ts) }, $or: isDdl } });
     return entries
-      .filter((entry) => roleOf(entry) === "alone")
-      .flatMap((entry) =>
-        changesOf(entry, entry, (ns) => selection.has(ns)).map(({ ns }): [string, bigint] => [
-          splitNamespace(ns)[0],
-          entry.ts,
-        ]),
-      );
+      .filter((entry) => roleOf(entry) !== "commit" && roleOf(entry) !== "abort")
+      .flatMap((entry) => [...operationsOf(entry)].flatMap((each) => changesOf(each, entry, (ns) => selection.has(ns))))
+      .filter((change) => change.op === "ddl");
   }
 }
