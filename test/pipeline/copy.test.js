@@ -4,7 +4,7 @@ import { repeatedLines } from "../support/oracle/index.js";
 import { startProxy } from "../support/proxy.js";
 import { ALL, expectFailure, expectSuccess, query, range, useScenario } from "../support/scenario.js";
 import { describeWithMongo } from "../support/suites.js";
-import { until } from "../support/wait.js";
+import { sleep, until } from "../support/wait.js";
 import { AWKWARD_IDS } from "../support/workload.js";
 
 describeWithMongo("the initial copy", () => {
@@ -151,6 +151,55 @@ describeWithMongo("the initial copy", () => {
     expect(query(s.sqlite, `SELECT count(*) AS n FROM "${s.name}.other"`)).toEqual([{ n: 31 }]);
     expectSuccess(await running.kill());
     await session.endSession();
+  });
+
+  it("begins although the database is never long without DDL", async () => {
+    for (const n of range(30, (n) => n)) await s.db.createCollection(`tenant${n}`);
+    const proxy = await startProxy(s.source.members[0]);
+    proxy.replyLate(50, ({ body }) => /^tenant/.test(body.listIndexes), { times: 10_000 });
+    const running = s.start(["sqlite"], ["--once"], proxy.uri);
+    for (let n = 0; running.running && n < 30; n++) {
+      await s.db.collection(`tenant${n}`).createIndex({ badge: 1 });
+      await sleep(700);
+    }
+    expect(running.running, "still listing").toBe(false);
+    expectSuccess(await running.exited);
+    await proxy.stop();
+  });
+
+  it("misses no collection or index that is made while the databases are being listed", async () => {
+    const other = s.source.client.db(`${s.name}b`);
+    await fill(parcels(), 1);
+    await other.createCollection("a");
+    const proxy = await startProxy(s.source.members[0]);
+    const held = proxy.replyLate(1500, ({ body }) => body.listIndexes === "a");
+    const flags = ["--include", `${s.name}.*`, "--include", `${other.databaseName}.*`, "--once"];
+    const running = s.start(["mongodb"], flags, proxy.uri);
+    await until(() => held.fired, "the second database's listing");
+    await s.source.client.withSession((session) =>
+      session.withTransaction(() => s.db.collection("fresh").insertOne({}, { session })),
+    );
+    await other.collection("a").createIndex({ badge: 1 });
+    expectSuccess(await running.exited);
+    await proxy.stop();
+    await s.expectEqual(["mongodb"], { databases: [s.name, other.databaseName] });
+  });
+
+  it("keeps a cap that was lifted before a restart, through a later overlap", async () => {
+    await s.db.createCollection("parcels", { capped: true, size: 1_024_000 });
+    await fill(parcels());
+    const flags = ["--exclude", `${s.name}.draft`];
+    const first = s.start(["mongodb"], [...flags, ...SLOW]);
+    await isUnderWay();
+    await first.kill("SIGKILL");
+    const running = s.start(["mongodb"], flags);
+    await running.waitFor(/following/);
+    running.child.kill("SIGSTOP");
+    await s.db.collection("draft").insertOne({});
+    await s.db.collection("draft").rename("report");
+    await parcels().insertOne({});
+    running.child.kill("SIGCONT");
+    await s.becomesEqual(["mongodb"]);
   });
 
   it("copies an empty source, and warns of an --include that selects nothing", async () => {

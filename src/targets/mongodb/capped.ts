@@ -7,7 +7,7 @@ import { withRawFields } from "../../drivers/mongodb/raw.js";
 import { find } from "../../formats/bson/scan.js";
 import { build } from "../../formats/bson/write.js";
 import { type CollectionBatch, type Put, refused } from "./batch.js";
-import type { Collection } from "./collections.js";
+import type { Collection, Collections } from "./collections.js";
 import type { HeldBack } from "./held.js";
 import type { TargetServer } from "./server.js";
 
@@ -51,6 +51,7 @@ export class Caps {
 
   constructor(
     private readonly server: TargetServer,
+    private readonly collections: Collections,
     private readonly held: HeldBack,
   ) {}
 
@@ -75,5 +76,7 @@ export class Caps {
     await this.server.send(collection.database, withRawFields({ collMod: collection.name }, limits));
     await this.held.release("cap", collection, [""]);
     this.lifted.delete(collection.id);
+    // Its options may have been read while the cap was lifted, and the next lift would hold those back.
+    this.collections.forget(collection.ns);
   }
 }

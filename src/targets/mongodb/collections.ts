@@ -47,6 +47,11 @@ export class Collections {
     return collection;
   }
 
+  async holdsData({ type, database, name }: Collection): Promise<boolean> {
+    if (type === "absent" || type === "view") return false;
+    return (await this.connection.all(database, { find: name, projection: { _id: 1 }, limit: 1 })).length > 0;
+  }
+
   forget(ns: string): void {
     this.known.delete(ns);
   }

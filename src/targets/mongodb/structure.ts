@@ -1,9 +1,11 @@
+import { MongoServerError } from "mongodb";
 import { BUCKETS_PREFIX, type DdlChange, type Index, logicalNamespace, splitNamespace } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
 import { Code, ignoring } from "../../drivers/mongodb/errors.js";
-import { withRawFields } from "../../drivers/mongodb/raw.js";
+import { documentSequence, withRawFields } from "../../drivers/mongodb/raw.js";
 import { fieldsOf, find } from "../../formats/bson/scan.js";
 import { amend, build, EMPTY_DOCUMENT } from "../../formats/bson/write.js";
+import { readIndex } from "../../formats/oplog/commands.js";
 import type { Caps } from "./capped.js";
 import type { Collection, Collections } from "./collections.js";
 import { type Expiry, withoutExpiry } from "./expiry.js";
@@ -11,6 +13,7 @@ import type { HeldBack } from "./held.js";
 import type { TargetServer } from "./server.js";
 
 const INDEX_CONFLICTS = [85, 86];
+const MOVE_PAGE_BYTES = 2 * 1024 * 1024;
 
 /** A collation names the version of the source's own Unicode library, and the target fills in its own. */
 function portable(definition: Buffer): Buffer {
@@ -39,7 +42,7 @@ export class Structure {
     this.collections.forget(ns);
     switch (ddl.action) {
       case "create":
-        return this.create(collection, ddl.definition ?? EMPTY_DOCUMENT);
+        return this.create(collection, ddl.definition);
       case "view":
         return this.defineView(collection, ddl.definition, ddl.on);
       case "drop":
@@ -57,11 +60,23 @@ export class Structure {
     }
   }
 
-  private async create(collection: Collection, definition: Buffer): Promise<void> {
+  /** Drops what has the name, unless it holds data, and tells whether the name is free. */
+  private async vacate(collection: Collection): Promise<boolean> {
+    if (collection.type === "absent") return true;
+    if (await this.collections.holdsData(collection)) return false;
+    await this.drop(collection);
+    return true;
+  }
+
+  /** Without `given`, any collection of that name will do. */
+  private async create(collection: Collection, given: Buffer | undefined): Promise<void> {
     const { ns, database } = collection;
+    const definition = given ?? EMPTY_DOCUMENT;
+    // Most options cannot be changed later.
+    const mayDiffer = given && [given, collection.options].some((options) => fieldsOf(options).length > 0);
     const name = commandName(collection);
     const isTimeSeries = name !== collection.name;
-    if (collection.type === "absent") {
+    if (mayDiffer ? await this.vacate(collection) : collection.type === "absent") {
       // The server derives these for a time series.
       const options = isTimeSeries
         ? amend(definition, { validator: undefined, clusteredIndex: undefined })
@@ -85,7 +100,7 @@ export class Structure {
       );
     }
     // Dropped first, since a view's collation cannot be changed.
-    if (view.type === "view") await this.drop(view);
+    await this.vacate(view);
     await this.server.send(database, withRawFields({ create: view.name }, amend(portable(definition), { viewOn })));
   }
 
@@ -108,6 +123,7 @@ export class Structure {
   private async rename(collection: Collection, to: string): Promise<void> {
     // Nothing is written between a rename and its checkpoint, so the old name is free only if the rename is done.
     if (collection.type === "absent") return;
+    if (collection.name.startsWith(BUCKETS_PREFIX)) return this.moveTimeSeries(collection, to);
     await this.held.releaseAll(await this.collections.get(to));
     this.collections.forget(to);
     const command = { renameCollection: collection.ns, to, dropTarget: true };
@@ -115,6 +131,27 @@ export class Structure {
     await (splitNamespace(to)[0] === collection.database
       ? this.server.send("admin", command)
       : this.server.sendAndWait("admin", command));
+  }
+
+  /** `$out` renames the buckets of a time series. A user may not, and their view would stay behind. So they are copied. */
+  private async moveTimeSeries(from: Collection, to: string): Promise<void> {
+    const { connection } = this.server;
+    const replaced = await this.collections.get(to);
+    this.collections.forget(to);
+    await this.drop(replaced);
+    await this.create({ ...replaced, type: "absent" }, from.options);
+    const moved = await this.collections.get(to);
+    const options = { readPreference: "primary", pageBytes: MOVE_PAGE_BYTES } as const;
+    for await (const page of connection.pages(from.database, { find: from.name }, options)) {
+      if (page.length === 0) continue;
+      const documents = documentSequence("documents", Buffer.concat(page));
+      const { writeErrors } = await this.server.send(moved.database, { insert: moved.name, documents });
+      if (writeErrors) throw new MongoServerError(writeErrors[0]);
+    }
+    const indexes = (await connection.all(from.database, { listIndexes: from.name })).map(readIndex);
+    if (indexes.length > 0) await this.createIndexes(moved, indexes);
+    await this.held.put("expiry", moved, [...this.held.of("expiry", from)]);
+    await this.drop(from);
   }
 
   private async modify(collection: Collection, definition: Buffer): Promise<void> {

@@ -1,10 +1,4 @@
-import {
-  type DdlChange,
-  groupByNamespace,
-  logicalNamespace,
-  type RecordChange,
-  splitNamespace,
-} from "../../change/change.js";
+import { type DdlChange, groupByNamespace, logicalNamespace, type RecordChange } from "../../change/change.js";
 import type { Address, TargetContext } from "../../change/context.js";
 import type { Deployment } from "../../change/deployment.js";
 import { Limiter } from "../../change/limiter.js";
@@ -43,7 +37,7 @@ class MongoTarget implements Target {
     this.collections = new Collections(server.connection);
     this.held = new HeldBack(server, this.collections);
     this.expiry = new Expiry(this.held, context.reporter);
-    const caps = new Caps(server, this.held);
+    const caps = new Caps(server, this.collections, this.held);
     this.writer = new DocumentWriter(server, new Bulk(server, new Limiter(context.writers)), this.held, caps);
     this.structure = new Structure(server, this.collections, this.held, caps, this.expiry);
     this.collectionsAtOnce = new Limiter(context.writers);
@@ -79,11 +73,7 @@ class MongoTarget implements Target {
     return this.explain(async () => {
       // What stands under a time series' own name is dropped with it.
       for (const candidate of new Set([ns, logicalNamespace(ns)])) {
-        const { type } = await this.collections.get(candidate);
-        if (type === "absent" || type === "view") continue;
-        const [database, name] = splitNamespace(candidate);
-        if ((await this.connection.all(database, { find: name, projection: { _id: 1 }, limit: 1 })).length > 0)
-          return true;
+        if (await this.collections.holdsData(await this.collections.get(candidate))) return true;
       }
       return false;
     });
