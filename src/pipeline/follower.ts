@@ -10,6 +10,8 @@ import { BatchQueue, withoutFirst } from "./queue.js";
 const QUIET_SAVE_MS = 1000;
 /** How often a waiting lane looks for a request to stop. */
 const POLL_MS = 250;
+/** A source with nothing to send for this long, and no fault, has got over any outage. */
+const IDLE_MS = 300_000;
 
 export interface Goal {
   until: Bookmark | undefined;
@@ -25,6 +27,7 @@ export abstract class Follower<Session extends Ledger, Item extends { op: string
   protected isUnsaved = false;
   protected time = Date.now();
   private savedAt = 0;
+  private heardAt = performance.now();
 
   /** With `savesParts`, a checkpoint also follows each batch inside a transaction of the source. */
   constructor(
@@ -71,7 +74,7 @@ export abstract class Follower<Session extends Ledger, Item extends { op: string
       if (batch) await this.apply(batch);
       if (this.isInTransaction) continue;
       const outcome = batch && (await this.betweenTransactions());
-      if (batch) session.onProgress();
+      if (performance.now() - this.heardAt >= IDLE_MS) session.onProgress();
       if (outcome) return outcome;
       if (performance.now() - this.savedAt >= QUIET_SAVE_MS) await this.saveQuietProgress();
     }
@@ -97,6 +100,7 @@ export abstract class Follower<Session extends Ledger, Item extends { op: string
     const { checkpoint, progress } = this.session;
     const { changes, bookmark } = batch;
     const [first] = changes;
+    this.heardAt = performance.now();
     if (first) {
       await this.applyChanges(first, changes).catch((error) => {
         // Of a batch of records, only the target can know which one failed.
@@ -112,6 +116,8 @@ export abstract class Follower<Session extends Ledger, Item extends { op: string
     if (first && (bookmark || this.savesParts)) await this.save();
     this.time = batch.time ?? this.time;
     progress.applied += changes.length;
+    // Neither that confirmation nor an uncommitted part is progress: a fault that follows them would never time out.
+    if (bookmark || this.savesParts) this.session.onProgress();
     if (this.session.source.data) progress.lagSeconds = Math.max(0, Date.now() - this.time) / 1000;
   }
 }

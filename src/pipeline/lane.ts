@@ -6,7 +6,7 @@ import { replicateDocuments } from "./documents/replicate.js";
 import type { Goal } from "./follower.js";
 import type { Opening, Shared } from "./ledger.js";
 import { initialProgress, type Progress } from "./progress.js";
-import { checkResumable } from "./resume.js";
+import { checkResumable, checkUntil } from "./resume.js";
 import { Retries } from "./retry.js";
 import { type Checkpoint, readCheckpoint, STATE_FORMAT } from "./state.js";
 import { replicateTables } from "./tables/replicate.js";
@@ -108,7 +108,10 @@ export class Lane {
     this.goal ??= await this.resolveGoal(source);
     // A wrong command must not disturb a pipeline that is running, so this is checked before taking over.
     const seen = readCheckpoint(await target.readState(), progress.target);
-    if (seen && !this.startsOver(seen)) await checkResumable(shared, source, seen, progress.target);
+    if (seen && !this.startsOver(seen)) {
+      await checkResumable(shared, source, seen, progress.target);
+      await checkUntil(shared, source, this.goal.until, seen, progress.target);
+    }
     await target.takeOver();
 
     const stored = await target.readState();

@@ -1,4 +1,5 @@
 import { TailraceError } from "../change/errors.js";
+import type { Bookmark } from "../change/position.js";
 import type { TableSource } from "../change/rows/source.js";
 import type { SelectionRules } from "../change/selection.js";
 import type { Source } from "../change/source.js";
@@ -43,6 +44,29 @@ export async function checkResumable(
   // The first chunk comes once the source has found the bookmark's entry. Files are checked as they are read.
   const request = { ...logRequest(shared, checkpoint.bookmark), history: new Map<string, string>() };
   if (source.data) for await (const _ of source.read(request)) break;
+}
+
+/** Refuses an end that the target has passed. Success would say that it shows the source as it was then. */
+export async function checkUntil(
+  { settings }: Shared,
+  source: Source | TableSource,
+  until: Bookmark | undefined,
+  { bookmark }: Checkpoint,
+  target: string,
+): Promise<void> {
+  if (!settings.until || !until || !bookmark?.proof) return;
+  // A time that is finer than positions are may lie anywhere up to the point after it.
+  const latest = until.time === undefined ? until : await source.locate(settings.until, "after");
+  const isAhead =
+    source.holds === "tables"
+      ? source.covers(latest, bookmark)
+      : source.compare(bookmark.position, latest.position) <= 0;
+  if (isAhead) return;
+  throw new TailraceError(
+    "usage",
+    `${target} is at ${bookmark.position}, which is past --until, and changes cannot be taken back.`,
+    "Give a later --until. To have the earlier state, restore a backup from before it into a new target, and add --from.",
+  );
 }
 
 export function unfinishedCopy(target: string): TailraceError {

@@ -100,6 +100,15 @@ describeWithMongo("a pipeline", () => {
     expect(ids("a")).toEqual(["1", "2", "3", "4"]);
   });
 
+  it("takes the same --until again, and refuses one that the target has passed", async () => {
+    await s.once(["sqlite"]);
+    await collection("a").insertOne({ _id: 1 });
+    const [last, next] = [await s.position(), await s.nextPosition()];
+    await s.once(["sqlite"], ["--until", next]);
+    await s.once(["sqlite"], ["--until", next]);
+    expectFailure(await s.tryOnce(["sqlite"], ["--until", last]), 2, /past --until/);
+  });
+
   it("takes times to the millisecond, and ends at --until now on an idle source", async () => {
     const times = [];
     for (const _id of range(4, (n) => n)) {
@@ -202,6 +211,14 @@ describeWithMongo("a pipeline", () => {
       [1, 1, 1],
     ]);
     await s.expectEqual(ALL);
+  });
+
+  it("drops nothing on --resync that a misspelled --include leaves out", async () => {
+    await collection("parcels").insertOne({ _id: 1 });
+    await s.once(["mongodb", "sqlite"]);
+    const { stderr } = await s.once(["mongodb", "sqlite"], ["--resync", "--include", `${s.name}.parcles`]);
+    expect(stderr).toMatch(/selects nothing/);
+    await s.expectEqual(["mongodb", "sqlite"]);
   });
 
   it("never writes over its own source, but copies within it under another name", async () => {

@@ -110,6 +110,29 @@ describeWithMongo("the MongoDB target", () => {
     await s.expectEqual(TARGET);
   });
 
+  it("gives a new collection its options, though an empty one stood in its place", async () => {
+    await s.once(ALL);
+    await s.targetDb.createCollection("a");
+    await s.db.createCollection("a", { capped: true, size: 4096, collation: { locale: "fr" } });
+    await s.once(ALL);
+    await s.expectEqual(ALL);
+  });
+
+  it("follows $out into a time series, new or not", async (context) => {
+    const { maxWireVersion } = await s.db.command({ hello: 1 });
+    if (maxWireVersion < 21) context.skip("$out writes a time series from 7.0");
+    await s.once(ALL);
+    const $out = { db: s.name, coll: "readings", timeseries: { timeField: "at", metaField: "probe" } };
+    for (const count of [3, 6]) {
+      await a().insertMany(range(3, (probe) => ({ at: new Date(count * 1000), probe })));
+      await a().aggregate([{ $out }]).toArray();
+      await s.db.collection("readings").createIndex({ [`field${count}`]: 1 });
+      await s.once(ALL);
+      expect(await s.targetDb.collection("readings").countDocuments()).toBe(count);
+      await s.expectEqual(ALL);
+    }
+  });
+
   const NETWORK_FAULTS = {
     refuses: (proxy, ...when) => proxy.refuse(...when),
     "writes then fails": (proxy, ...when) => proxy.writeThenFail(...when),
@@ -170,10 +193,12 @@ describeWithMongo("the MongoDB target", () => {
     }
   });
 
-  it("gives up when faults outlast --retry-for", async () => {
+  it.each(["copy", "log"])("gives up when faults in the %s outlast --retry-for", async (phase) => {
+    await a().insertOne({});
+    if (phase === "log") await s.once(TARGET);
     await a().insertOne({});
     const proxy = await startProxy(s.target.members[0]);
-    proxy.refuse({ name: "insert" }, { times: 1000 });
+    proxy.refuse(({ name, body }) => body[name] === "a" && name !== "create" && name !== "find", { times: 50 });
     expectFailure(await s.tryOnce([proxy.uri], ["--retry-for", "1s"]), 1, /Gave up after/);
     await proxy.stop();
   });

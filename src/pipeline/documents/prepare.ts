@@ -17,11 +17,15 @@ function trackedFor(target: string, { creation, indexes, ranges, estimatedRecord
   };
 }
 
-/** Drops what the pipeline wrote before, and what stands where it will write. A crash here repeats the step. */
+/**
+ * Drops what the pipeline wrote before, and what stands where it will write. What is no longer selected stays, as it
+ * does when a selection narrows. A crash here repeats the step.
+ */
 async function clear(session: Session, more: string[], origin: Origin): Promise<void> {
   const { catalog } = session;
   await session.save();
-  const targets = new Set([...catalog.all().map(([, { target }]) => target), ...more]);
+  const selected = catalog.all().filter(([ns]) => session.shared.settings.selection.has(ns));
+  const targets = new Set([...selected.map(([, { target }]) => target), ...more]);
   await session.target.clear([...targets].map((ns): DdlChange => ({ op: "ddl", ns, origin, ddl: { action: "drop" } })));
   for (const [ns] of catalog.all()) {
     catalog.delete(ns);
