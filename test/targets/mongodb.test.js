@@ -73,6 +73,15 @@ describeWithMongo("the MongoDB target", () => {
     await s.expectEqual(TARGET, { ttlHeldBack: false });
   });
 
+  it("remembers a held TTL when a rename takes its collection to another database of the target", async () => {
+    const flags = ["--rename", `${s.name}.b=${s.name}_old.b`];
+    await a().createIndex({ at: 1 }, { expireAfterSeconds: 60 });
+    await s.once(TARGET, flags);
+    await a().rename("b");
+    await s.once(TARGET, flags);
+    expect((await s.once(TARGET, flags)).stderr).toContain(`TTL is held back on ${s.name}_old.b`);
+  });
+
   it("keeps the order and direction of index keys, in the copy and from the log", async () => {
     await a().createIndex(ordered("zone", 1, "due", -1, "kind", 1));
     await a().createIndex(ordered("9", -1, "2", 1));

@@ -5,13 +5,14 @@ import { BOOKKEEPING, type TargetServer } from "./server.js";
 
 const COLLECTION = "_tailrace_held";
 const BYTES_PER_WRITE = 4 * 1024 * 1024;
+const KINDS = ["document", "cap", "expiry"] as const;
 
 /**
  * - `document`: one that cannot be stored yet, keyed by its `_id`.
  * - `cap`: the limits of a capped collection, while they are lifted.
  * - `expiry`: a TTL setting, keyed by its index, or by "" for the collection's own.
  */
-export type HeldKind = "document" | "cap" | "expiry";
+export type HeldKind = (typeof KINDS)[number];
 
 interface Shelf {
   database: string;
@@ -92,9 +93,14 @@ export class HeldBack {
     if (items.size === 0) this.shelves[kind].delete(id);
   }
 
+  /** For a collection that goes on under another UUID. */
+  async copyAll(from: Collection, to: Collection): Promise<void> {
+    for (const kind of KINDS) await this.put(kind, to, [...this.of(kind, from)]);
+  }
+
   /** For a collection that is about to go. */
   async releaseAll(collection: Collection): Promise<void> {
-    for (const kind of ["document", "cap", "expiry"] as const) {
+    for (const kind of KINDS) {
       await this.release(kind, collection, [...this.of(kind, collection).keys()]);
     }
   }

@@ -127,10 +127,14 @@ export class Structure {
     await this.held.releaseAll(await this.collections.get(to));
     this.collections.forget(to);
     const command = { renameCollection: collection.ns, to, dropTarget: true };
-    // Between databases, the server copies every document.
-    await (splitNamespace(to)[0] === collection.database
-      ? this.server.send("admin", command)
-      : this.server.sendAndWait("admin", command));
+    if (splitNamespace(to)[0] === collection.database) {
+      await this.server.send("admin", command);
+      return;
+    }
+    // Between databases, the server copies every document, into a collection with a new UUID.
+    await this.server.sendAndWait("admin", command);
+    await this.held.copyAll(collection, await this.collections.get(to));
+    await this.held.releaseAll(collection);
   }
 
   /** `$out` renames the buckets of a time series. A user may not, and their view would stay behind. So they are copied. */
@@ -150,7 +154,7 @@ export class Structure {
     }
     const indexes = (await connection.all(from.database, { listIndexes: from.name })).map(readIndex);
     if (indexes.length > 0) await this.createIndexes(moved, indexes);
-    await this.held.put("expiry", moved, [...this.held.of("expiry", from)]);
+    await this.held.copyAll(from, moved);
     await this.drop(from);
   }
 
