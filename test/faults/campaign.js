@@ -1,29 +1,57 @@
-// The kill campaign over many seeds and versions: npm run campaign -- --seeds 3 --versions 5.0,8.0
+// The kill campaigns over many seeds and versions:
+//   npm run campaign -- --seeds 3 --versions 5.0,8.0
+//   npm run campaign -- --source mysql --versions 8.4,mariadb --formats ROW --targets postgres,sqlite --kills 30
 import { parseArgs } from "node:util";
+import { MYSQL_VERSIONS } from "../support/programs.js";
 import { killCampaign } from "./kill-campaign.js";
+import { tableCampaign } from "./table-campaign.js";
 
 const { values } = parseArgs({
   options: {
-    versions: { type: "string", default: "5.0,6.0,7.0,8.0,8.3" },
+    source: { type: "string", default: "mongodb" },
+    versions: { type: "string" },
     "first-seed": { type: "string", default: "100" },
     seeds: { type: "string", default: "2" },
     kills: { type: "string", default: "20" },
+    formats: { type: "string", default: "ROW,MIXED,STATEMENT" },
+    targets: { type: "string" },
+    verbose: { type: "boolean", default: false },
   },
 });
 
-for (const version of values.versions.split(",")) {
+/** For each source: its versions, and the runs for one seed. The seed also picks the settings. */
+const SOURCES = {
+  mongodb: {
+    versions: ["5.0", "6.0", "7.0", "8.0", "8.3"],
+    run: killCampaign,
+    variants: (seed) => [{ narrow: seed % 2 === 1 }],
+  },
+  mysql: {
+    versions: MYSQL_VERSIONS,
+    run: tableCampaign,
+    variants: (seed) =>
+      values.formats.split(",").map((format) => ({
+        format,
+        gtids: seed % 2 === 1,
+        lock: [undefined, "table", format === "ROW" ? "none" : undefined][seed % 3],
+        targets: values.targets?.split(","),
+        onOutput: values.verbose ? console.error : undefined,
+      })),
+  },
+};
+
+const source = SOURCES[values.source];
+if (!source) throw new Error(`--source is one of ${Object.keys(SOURCES).join(", ")}`);
+
+for (const version of values.versions?.split(",") ?? source.versions) {
   for (let index = 0; index < Number(values.seeds); index++) {
     const seed = Number(values["first-seed"]) + index;
-    const { faults, killedWhile, steps } = await killCampaign({
-      version,
-      seed,
-      kills: Number(values.kills),
-      narrow: seed % 2 === 1,
-    });
-    console.log(
-      `MongoDB ${version}, seed ${seed}: ${steps} steps, killed while ${JSON.stringify(killedWhile)}, ${faults.length} faults`,
-    );
-    for (const fault of faults.slice(0, 10)) console.log(`  ${fault}`);
-    if (faults.length > 0) process.exitCode = 1;
+    for (const variant of source.variants(seed)) {
+      const options = { version, seed, kills: Number(values.kills), ...variant };
+      const { faults, ...counts } = await source.run(options);
+      console.log(`${values.source} ${JSON.stringify(options)}: ${JSON.stringify(counts)}, ${faults.length} faults`);
+      for (const fault of faults.slice(0, 10)) console.log(`  ${fault}`);
+      if (faults.length > 0) process.exitCode = 1;
+    }
   }
 }

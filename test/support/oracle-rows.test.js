@@ -61,13 +61,15 @@ describeWithServers("the oracle for tables", { mysql: [defaultMysqlVersion], pos
   it("finds what is planted in MongoDB", async () => {
     await s.sql(SCHEMA(""));
     const [t, bag] = ["t", "bag"].map((name) => s.mongodb.client.db(s.name).collection(name));
-    await t.insertOne({ _id: 1, big: 9007199254740993n, word: "a", part: 0.1 });
+    await t.insertOne({ _id: 1, id: 1, big: 9007199254740993n, word: "a", part: 0.1 });
     await bag.insertMany([{ n: 1 }, { n: 1 }, { n: 2 }]);
     await s.expectEqual(["mongodb"]);
     await t.updateOne({}, { $inc: { big: 1 }, $set: { more: 1 }, $unset: { word: 1 } });
     await bag.deleteOne({ n: 1 });
     await expectFound("mongodb", /more is extra.*big should be.*word should be/s);
     await expectFound("mongodb", /row \["1"\] is missing/);
+    await t.updateOne({}, { $set: { id: 2 } });
+    await expectFound("mongodb", /the _id 1 is not its row's key/);
   });
 
   it("finds a line that is repeated, lost or wrong", async () => {

@@ -2,7 +2,7 @@
 // differences. Options: `databases` (default: every user database), `select(ns)`, and `rename(ns)`, the target's name.
 import { compareTables, scopeOf } from "./rows/compare.js";
 import { readJsonlTables } from "./rows/jsonl.js";
-import { readMongoTables } from "./rows/mongodb.js";
+import { heldByMongo, readMongoTables } from "./rows/mongodb.js";
 import { readMysqlDefinitions, readMysqlTables } from "./rows/mysql.js";
 import { heldByPostgres, readPostgresTables } from "./rows/postgres.js";
 import { heldBySqlite, readSqliteTables } from "./rows/sqlite.js";
@@ -39,7 +39,7 @@ export function compareRowsSqlite(source, path, options = {}) {
 }
 
 export function compareRowsMongo(source, client, options = {}) {
-  return compareWith(source, options, (wanted, tables) => readMongoTables(client, wanted, tables));
+  return compareWith(source, options, (wanted, tables) => readMongoTables(client, wanted, tables), heldByMongo);
 }
 
 /** Replays the lines. They lack what foreign keys cascade to, so leave such tables out with `select`. */

@@ -13,6 +13,7 @@ const WORDS = [
   "Ünï",
   "日本語",
   "😀",
+  "nul\0",
   "NULL",
   "\\N",
   "pad  ",
@@ -56,7 +57,7 @@ export const COLUMNS = [
   ["single", "FLOAT", (random) => random.pick(["1.2345678e0", "16777216e0", `${random.fraction()}e0`, "-1e-30"])],
   ["precise", "DOUBLE", (random) => random.pick(["0.1e0 + 0.2e0", "1.7976931348623157e308", `${random.fraction()}e0`])],
   ["bits", "BIT(13)", (random) => random.below(2 ** 13)],
-  ["day", "DATE", (random) => `'${day(random, 1000, 9999)}'`],
+  ["day", "DATE", (random) => `'${random.chance(0.05) ? "0000-00-00" : day(random, 1000, 9999)}'`],
   [
     "span",
     "TIME(3)",

@@ -22,10 +22,24 @@ const SCHEMA = `CREATE DATABASE shop CHARACTER SET utf8mb4 COLLATE utf8mb4_gener
   CREATE TABLE visits (customer INT, page INT,
     FOREIGN KEY (customer) REFERENCES customers (id) ON DELETE SET NULL ON UPDATE SET NULL);
   CREATE TABLE tree (id INT PRIMARY KEY, parent INT, FOREIGN KEY (parent) REFERENCES tree (id) ON DELETE CASCADE);
-  CREATE TABLE draft0 (id INT PRIMARY KEY, v INT); CREATE TABLE draft1 (id INT PRIMARY KEY, v INT)`;
+  CREATE TABLE draft0 (id INT PRIMARY KEY, v INT); CREATE TABLE draft1 (id INT PRIMARY KEY, v INT);
+  CREATE TABLE sales (id INT PRIMARY KEY AUTO_INCREMENT, amount INT, luck DOUBLE, sold DATETIME(6), mark VARCHAR(40));
+  CREATE TABLE totals (id INT PRIMARY KEY, total INT); INSERT INTO totals VALUES (1, 0), (2, 0), (3, 0);
+  CREATE TRIGGER summed AFTER INSERT ON sales FOR EACH ROW UPDATE totals SET total = total + NEW.amount WHERE id = 1;
+  CREATE FUNCTION counted(n INT) RETURNS INT DETERMINISTIC BEGIN UPDATE totals SET total = total + 1 WHERE id = 2; RETURN n; END;
+  CREATE PROCEDURE tally(n INT) UPDATE totals SET total = total + n WHERE id = 3;
+  CREATE VIEW rich AS SELECT id FROM accounts WHERE balance > 1000`;
 
-/** What a random statement may run into: a taken key or name, a missing parent, table or column, too deep a cascade. */
-const EXPECTED = new Set([1050, 1054, 1060, 1061, 1062, 1091, 1146, 1296, 1451, 1452, 1761, 3008, 1017, 1025]);
+/** The tables whose rows foreign keys change, unlogged. */
+export const CASCADED_TO = ["tagged", "orders", "items", "visits", "tree"].map((name) => `shop.${name}`);
+export const KEYLESS = ["shop.notes", "shop.visits"];
+
+/** What a random statement may run into: a taken key or name, a missing parent, table or column, too deep a cascade, GTID rules. */
+const EXPECTED = new Set([1050, 1054, 1060, 1061, 1062, 1091, 1146, 1296, 1451, 1452, 1761, 1786, 3008, 1017, 1025]);
+
+const KINDS = `kinds (id, ${COLUMNS.map(([name]) => `\`${name}\``)})`;
+/** A statement with LIMIT must pick the same rows on a replica. */
+const IN_ORDER = "ORDER BY HEX(body), weight";
 
 const kindsRow = (random, id) => `(${id}, ${COLUMNS.map((column) => literal(random, column))})`;
 const tag = (random) => `'${random.pick(["red", "Red", "RED", "blue", "Blue", "green", "gray"])}${random.below(4)}'`;
@@ -34,7 +48,7 @@ const note = (random) =>
 
 /** Each gives the statements of one small write. */
 const WRITES = {
-  insertKinds: (r, ids) => [`INSERT INTO kinds VALUES ${kindsRow(r, r.below(ids * 1.2))}`],
+  insertKinds: (r, ids) => [`INSERT INTO ${KINDS} VALUES ${kindsRow(r, r.below(ids * 1.2))}`],
   updateKinds: (r, ids) => {
     const sets = r.shuffle(COLUMNS).slice(0, r.between(1, 5));
     const first = r.below(ids);
@@ -59,8 +73,8 @@ const WRITES = {
   keyless: (r) => [
     r.pick([
       `INSERT INTO notes VALUES ${r.list(1, 3, () => note(r))}`,
-      `UPDATE notes SET topic = ${r.below(6)}, body = UPPER(body) WHERE topic = ${r.below(6)} LIMIT 2`,
-      `DELETE FROM notes WHERE topic = ${r.below(6)} LIMIT 1`,
+      `UPDATE notes SET topic = ${r.below(6)}, body = UPPER(body) WHERE topic = ${r.below(6)} ${IN_ORDER} LIMIT 2`,
+      `DELETE FROM notes WHERE topic = ${r.below(6)} ${IN_ORDER} LIMIT 1`,
     ]),
   ],
   tags: (r) => [
@@ -88,6 +102,16 @@ const WRITES = {
       `DELETE FROM orders WHERE customer = ${r.below(30)} AND n = ${r.below(3)}`,
     ]),
   ],
+  programs: (r) => [
+    `SET @amount = ${r.below(99)}`,
+    "INSERT INTO sales (amount, luck, sold) VALUES (@amount, RAND(), NOW(6))",
+    r.pick([
+      "UPDATE sales SET amount = counted(amount + 1) WHERE id = LAST_INSERT_ID()",
+      "UPDATE sales SET mark = @mark WHERE id = LAST_INSERT_ID()",
+      "CALL tally(@amount)",
+    ]),
+    "SET @mark = UUID()",
+  ],
   tree: (r) => [
     ...r.list(3, 3, () => `INSERT INTO tree VALUES (${r.below(40)}, ${r.chance(0.2) ? "NULL" : r.below(40)})`),
     `DELETE FROM tree WHERE id = ${r.below(60)}`,
@@ -114,6 +138,8 @@ const DDL = {
   create: (r) => `CREATE TABLE IF NOT EXISTS ${draft(r)} ${r.pick(["(id INT PRIMARY KEY, v INT)", "LIKE draft0"])}`,
   swap: (r) => `RENAME TABLE draft0 TO spare, draft1 TO draft0, spare TO draft1${r.pick(["", ", draft2 TO draft3"])}`,
   drop: (r) => r.pick([`DROP TABLE IF EXISTS draft${r.between(2, 3)}`, `TRUNCATE ${draft(r)}`]),
+  widen: (r) => `ALTER TABLE kinds ${r.pick(["ADD spare INT DEFAULT 4 AFTER tiny", "DROP spare"])}`,
+  fill: (r) => `CREATE TABLE draft${r.between(2, 3)} (id INT PRIMARY KEY, v INT) SELECT id, balance AS v FROM accounts`,
   rotate: () => "FLUSH BINARY LOGS",
 };
 
@@ -136,7 +162,7 @@ export class TableWorkload {
       const all = Array.from({ length: count }, (_, id) => row(id));
       while (all.length > 0) await this.session.query(`INSERT INTO ${table} VALUES ${all.splice(0, 200)}`);
     };
-    await insert("kinds", rows, (id) => kindsRow(random, id));
+    await insert(KINDS, rows, (id) => kindsRow(random, id));
     await insert("accounts", ACCOUNTS, (id) => `(${id}, 1000)`);
     await insert("seats", 20, (id) => `(${id}, ${id})`);
     await insert("notes", 50, () => note(random));
