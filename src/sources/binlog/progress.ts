@@ -59,7 +59,8 @@ export class Progress {
     return {
       position: toPosition(last.file, last.end),
       ...(server !== undefined && { server }),
-      ...(this.byGtid ? { byGtid: true } : { proof: proofText(last) }),
+      ...(this.byGtid && { byGtid: true }),
+      proof: this.byGtid ? last.stamp : proofText(last),
       ...(gtids && this.hasGtid && { gtids: gtids.toString() }),
       ...(prepared.size > 0 && { prepared: Object.fromEntries([...prepared].slice(0, MAX_HINTS)) }),
     };

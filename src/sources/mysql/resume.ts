@@ -9,6 +9,7 @@ import { AFTER_ALL, compareFiles, comparePositions, toPlace, toPosition } from "
 import { digestOf, hasStamp, parseProof } from "../binlog/proof.js";
 import { currentBookmark, executedGtids, serverIdentity } from "./bookmark.js";
 import { type DumpOptions, dumpEvents } from "./dump.js";
+import { stampOfFile } from "./stamp.js";
 
 export interface LogFile {
   name: string;
@@ -50,6 +51,9 @@ export class Resumption {
     if (!isPurged && (!found || offset > found.size))
       throw this.notReached(found ? `${file} ends at ${found.size}` : `its newest file is ${newest.name}`);
     if (found && !after.byGtid) return yield* this.byOffset(file, offset);
+    // After a reset, the same server gives the same GTIDs to other transactions.
+    if (found && after.proof && !hasStamp(parseProof(after.proof), await stampOfFile(this.connection, file)))
+      throw this.replaced(`${file} is another file of that name`);
     if (after.byGtid || (after.gtids && (await executedGtids(this.connection)))) return yield* this.byGtid(oldest.name);
     throw this.purged(`its oldest file is ${oldest.name}, so all from there up to that file is gone`);
   }

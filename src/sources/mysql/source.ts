@@ -11,6 +11,7 @@ import { checkServer } from "./checks.js";
 import { MysqlData } from "./copy/data.js";
 import { foldsNames } from "./copy/objects.js";
 import { ServerLog } from "./log.js";
+import { withProof } from "./stamp.js";
 
 const PRIVILEGES = "REPLICATION SLAVE and REPLICATION CLIENT on *.*, and SELECT on the selected databases";
 
@@ -35,7 +36,8 @@ export async function connect(address: Address, context: SourceContext): Promise
     ...readerOf(log, context),
     data,
     deployment: connection.server.deployment,
-    locate: (spec, side) => (spec.kind === "now" ? currentBookmark(connection) : locate(log, spec, side, atGtids)),
+    locate: async (spec, side) =>
+      spec.kind === "now" ? withProof(connection, await currentBookmark(connection)) : locate(log, spec, side, atGtids),
     async close() {
       log.close();
       await data.close();

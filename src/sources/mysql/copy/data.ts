@@ -6,6 +6,7 @@ import { splitTableNamespace } from "../../../change/rows/table.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
 import { Errno, hasErrno } from "../../../drivers/mysql/errors.js";
 import { currentBookmark } from "../bookmark.js";
+import { withProof } from "../stamp.js";
 import { type Contents, contentsOf, readSizes, type Sizes } from "./catalog.js";
 import { untilCommitted } from "./committed.js";
 import { Definitions } from "./definitions.js";
@@ -135,7 +136,15 @@ export class MysqlData implements TableData {
         for (const warning of contents.warnings) reporter.warn(warning);
         await warnOfHidden(control, contents.databases, reporter);
         const watch = new LogWatch(control, start.position);
-        return new MysqlSnapshot({ start, end, contents, readers, spool, watch, close });
+        return new MysqlSnapshot({
+          start: await withProof(control, start),
+          end,
+          contents,
+          readers,
+          spool,
+          watch,
+          close,
+        });
       }
       const cause = `${this.connection.peer.title} ran DDL during each of ${TRIES} tries to take a snapshot.`;
       throw new TailraceError("transient", cause, "Pause the DDL for a moment.");
