@@ -4,6 +4,8 @@ import type { Column } from "../../../change/rows/table.js";
 import { meaninglessText, textDecoder, textOrBytes } from "../charsets.js";
 import { inflateMariadb } from "../compression.js";
 import { Cursor, damaged } from "../cursor.js";
+import type { Format } from "../event.js";
+import { versionNumber } from "../format.js";
 import type { LoggedColumn } from "../rows/table-map.js";
 import { inet4Text, inet6Text, uuidText } from "./addresses.js";
 import { FieldType } from "./field-type.js";
@@ -27,7 +29,7 @@ const slice: Read<Buffer> = (bytes, start, end) => bytes.subarray(start, end);
 const fixed = (size: number, decode: Read<Cell>): Codec => ({ size, decode, textBytes: undefined });
 
 /** `column` is absent for a hidden one, of which only the size matters. */
-export function codecFor(logged: LoggedColumn, column: Column | undefined): Codec {
+export function codecFor(logged: LoggedColumn, column: Column | undefined, format: Format): Codec {
   const { type, length, scale } = logged;
   const unsigned = column?.unsigned ?? false;
   switch (type) {
@@ -70,8 +72,10 @@ export function codecFor(logged: LoggedColumn, column: Column | undefined): Code
     case T.set:
       return fixed(length, setDecoder(column));
     case T.json:
-    case T.typedArray:
-      return fixed(-length, jsonText);
+    case T.typedArray: {
+      const point = versionNumber(format.serverVersion) < 80004 ? "" : ".0";
+      return fixed(-length, (bytes, start, end) => jsonText(bytes, start, end, point));
+    }
     case T.geometry:
     case T.vector:
       return fixed(-length, slice);

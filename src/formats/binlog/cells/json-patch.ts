@@ -20,6 +20,8 @@ export function readJsonPatch(cursor: Cursor): JsonPatch {
 }
 
 function applySteps(json: string, steps: readonly Step[]): string | undefined {
+  // A JSON column that the update left alone.
+  if (steps.length === 0) return json;
   const tree = parseTree(json);
   if (tree === undefined) return undefined;
   // In a list of its own, the root is replaced like any other value.

@@ -15,11 +15,11 @@ const LITERALS = ["null", "true", "false"];
 /** The server stops at 100. */
 export const MAX_JSON_DEPTH = 128;
 
-/** MySQL's binary JSON, as the server prints it. */
-export function jsonText(bytes: Buffer, start: number, end: number): string {
+/** MySQL's binary JSON, as the server prints it. `point` follows a whole double: 5.7 has nothing there. */
+export function jsonText(bytes: Buffer, start: number, end: number, point = ".0"): string {
   // What a NOT NULL column holds when it was given nothing.
   if (start === end) return "null";
-  return new Printer(bytes, end - start).value(bytes[start] as number, start + 1, end, 0);
+  return new Printer(bytes, end - start, point).value(bytes[start] as number, start + 1, end, 0);
 }
 
 class Printer {
@@ -27,6 +27,7 @@ class Printer {
   constructor(
     private readonly bytes: Buffer,
     private unread: number,
+    private readonly point: string,
   ) {}
 
   private claim(at: number, size: number, end: number): number {
@@ -43,7 +44,7 @@ class Printer {
     if (type === Type.uint64) return String(bytes.readBigUInt64LE(this.claim(at, 8, end)));
     if (type === Type.double) {
       const text = doubleText(bytes.readDoubleLE(this.claim(at, 8, end)));
-      return text.includes(".") || text.includes("e") ? text : `${text}.0`;
+      return text.includes(".") || text.includes("e") ? text : text + this.point;
     }
     if (type !== Type.string && type !== Type.opaque) throw damaged(`a JSON value has the unknown type ${type}`);
     let start = type === Type.opaque ? at + 1 : at;

@@ -20,7 +20,7 @@ export class Layout {
     readonly present: Buffer,
   ) {
     const slots = map.columns.map((logged, i) =>
-      hasBit(present, i) ? this.codecs.push(codecFor(logged, table.columns[i])) - 1 : -1,
+      hasBit(present, i) ? this.codecs.push(codecFor(logged, table.columns[i], map.format)) - 1 : -1,
     );
     this.slots = slots.slice(0, table.columns.length);
     this.isWhole = !this.slots.includes(-1);

@@ -1,6 +1,7 @@
 import type { Column, ColumnType, Table } from "../../../change/rows/table.js";
 import { FieldType } from "../cells/field-type.js";
 import { collationById, decodeText, knownCollation, maxBytesPerCharacter } from "../charsets.js";
+import { versionNumber } from "../format.js";
 import type { LoggedColumn, TableMap } from "./table-map.js";
 
 const T = FieldType;
@@ -25,7 +26,11 @@ function typeOf({ type, length }: LoggedColumn, isBinary: boolean): ColumnType {
 /** A compressed one has room for its header. */
 const mostBytes = ({ type, length }: LoggedColumn) => (type === T.compressedVarchar ? length - 1 : length);
 
-const HIDDEN_NAME = /^(!hidden!|DB_ROW_HASH_\d+$)/;
+/** As far as the map alone tells: that of MariaDB's long unique key, or of MySQL's multi-valued index. */
+function isHidden({ name = "", type }: LoggedColumn, { format }: TableMap): boolean {
+  return format.isMariadb ? type === T.longlong && /^DB_ROW_HASH_\d+$/.test(name) : type === T.typedArray;
+}
+
 const guesses = new WeakMap<TableMap, Table>();
 
 /**
@@ -35,7 +40,7 @@ const guesses = new WeakMap<TableMap, Table>();
 export function guessTable(map: TableMap): Table {
   let table = guesses.get(map);
   if (!table) {
-    const shown = map.columns.findLastIndex(({ name = "", type }) => !HIDDEN_NAME.test(name) && type !== T.typedArray);
+    const shown = map.columns.findLastIndex((logged) => !isHidden(logged, map));
     const columns = map.columns.slice(0, shown + 1).map((logged, i) => guessColumn(logged, i, map.format.isMariadb));
     table = { columns, key: map.key.filter((column) => column <= shown), indexes: [], foreignKeys: [] };
     if (map.columns[0]?.name === undefined) table.isGuessed = true;
@@ -75,9 +80,10 @@ export function misfit(map: TableMap, table: Table): string | undefined {
 
 /** Both servers put the columns that only an index uses after all others. */
 function areHidden(extra: LoggedColumn[], map: TableMap, { indexes }: Table): boolean {
-  if (extra.every(({ name = "", type }) => HIDDEN_NAME.test(name) || type === T.typedArray)) return true;
-  // Before 8.0.24 or so, MySQL named them by a hash.
-  if (!map.format.isMariadb) return indexes.some(({ kind }) => kind === "expression");
+  if (extra.every((logged) => isHidden(logged, map))) return true;
+  const { isMariadb, serverVersion } = map.format;
+  // From 8.0.18 MySQL leaves them out of the log.
+  if (!isMariadb) return versionNumber(serverVersion) < 80018 && indexes.some(({ kind }) => kind === "expression");
   const hashes = extra.filter(({ type, name }) => type === T.longlong && name === undefined);
   return hashes.length === extra.length && extra.length <= indexes.filter(({ unique }) => unique).length;
 }
