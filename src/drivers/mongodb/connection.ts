@@ -1,5 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Document, MongoClient, type MongoClientOptions, type ReadPreferenceLike } from "mongodb";
+import {
+  type ClientSession,
+  type Document,
+  MongoClient,
+  type MongoClientOptions,
+  type ReadPreferenceLike,
+} from "mongodb";
 import type { Address } from "../../change/context.js";
 import type { Deployment } from "../../change/deployment.js";
 import { TailraceError } from "../../change/errors.js";
@@ -30,6 +36,7 @@ export interface PageOptions {
   pageBytes?: number;
   /** For a tailable cursor: how long the server waits before it sends an empty page. */
   awaitMs?: number;
+  session?: ClientSession | undefined;
 }
 
 /** The user's own settings in the address come first. */
@@ -106,11 +113,12 @@ export class MongoConnection {
 
   /** Runs a command that opens a cursor, and yields each reply's documents as raw BSON. */
   async *pages(database: string, command: Document, options: PageOptions): AsyncGenerator<Buffer[]> {
-    const { readPreference, pageBytes, awaitMs } = options;
+    const { readPreference, pageBytes, awaitMs, session } = options;
     const cursor = this.client
       .db(database)
       .runCursorCommand(pageBytes ? { ...command, batchSize: FIRST_PAGE_DOCUMENTS } : command, {
         readPreference,
+        session,
       });
     if (awaitMs) cursor.setMaxTimeMS(awaitMs);
     let batchSize = FIRST_PAGE_DOCUMENTS;

@@ -26,7 +26,7 @@ export interface Outcome<Item> {
 /** Sends many statements in few commands, over as many connections as the pipeline allows. */
 export class Bulk {
   constructor(
-    private readonly server: TargetServer,
+    private readonly server: Pick<TargetServer, "send">,
     private readonly writers: Limiter,
   ) {}
 

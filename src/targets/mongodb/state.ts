@@ -4,9 +4,12 @@ import type { StateChanges } from "../../change/target.js";
 import { inRuns } from "../../drivers/mongodb/lookup.js";
 import { takenOver } from "../ownership.js";
 import { BOOKKEEPING, type TargetServer } from "./server.js";
+import type { Transaction } from "./transaction.js";
 
 const COLLECTION = "_tailrace_state";
 const HEAD = "";
+/** Keys that the target keeps for itself. */
+const OWN = "target:";
 const JOURNAL_ENTRIES = 16;
 const BYTES_PER_WRITE = 4 * 1024 * 1024;
 
@@ -19,6 +22,7 @@ type JournalEntry = [key: string, value: string | null];
 export class StateCollection {
   private readonly owner = randomUUID();
   private journal = new Map<string, string | null>();
+  private readonly own = new Map<string, string | null>();
 
   constructor(private readonly server: TargetServer) {}
 
@@ -36,20 +40,38 @@ export class StateCollection {
       if (value === null) state.delete(key);
       else state.set(key, value);
     }
+    this.own.clear();
+    for (const [key, value] of state) if (key.startsWith(OWN)) this.own.set(key, value);
+    for (const key of this.own.keys()) state.delete(key);
     return state;
   }
 
-  async takeOver(): Promise<void> {
-    const update = { q: this.id(HEAD), u: { $set: { owner: this.owner } }, upsert: true };
+  ownValue(key: string): string | undefined {
+    return this.own.get(key) ?? undefined;
+  }
+
+  /** A transaction outlives its client by a minute, and holds its locks. So its session is on record, to be ended. */
+  async takeOver({ session }: Transaction): Promise<void> {
+    const { connection } = this.server;
+    const [head] = await connection.all(BOOKKEEPING, { find: COLLECTION, filter: this.id(HEAD) });
+    const earlier = head && BSON.deserialize(head).session;
+    if (earlier) await connection.command("admin", { killSessions: [earlier] });
+    const update = { q: this.id(HEAD), u: { $set: { owner: this.owner, session: session?.id ?? null } }, upsert: true };
     await this.server.record({ update: COLLECTION, updates: [update] });
   }
 
-  async commit(changes: StateChanges): Promise<void> {
+  /** It commits the transaction too, if that is open. */
+  async commit(changes: StateChanges, transaction?: Transaction): Promise<void> {
     if (this.journal.size > JOURNAL_ENTRIES) await this.emptyJournal();
-    for (const [key, value] of changes) this.journal.set(key, value);
+    for (const [key, value] of changes) {
+      this.journal.set(key, value);
+      if (key.startsWith(OWN)) this.own.set(key, value);
+    }
     const update = { q: { ...this.id(HEAD), owner: this.owner }, u: { $set: { journal: [...this.journal] } } };
-    const { n } = await this.server.record({ update: COLLECTION, updates: [update] });
+    const command = { update: COLLECTION, updates: [update] };
+    const { n } = await (transaction?.isOpen ? transaction.send(BOOKKEEPING, command) : this.server.record(command));
     if (n !== 1) throw takenOver(this.server.pipeline, this.server.label);
+    await transaction?.commit();
   }
 
   private async emptyJournal(): Promise<void> {

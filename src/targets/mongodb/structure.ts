@@ -36,7 +36,7 @@ export class Structure {
     private readonly expiry: Expiry,
   ) {}
 
-  async alter({ ns, ddl }: DdlChange): Promise<void> {
+  async alter({ ns, ddl }: Pick<DdlChange, "ns" | "ddl">): Promise<void> {
     if (ddl.action === "dropDatabase" || ddl.action === "dropViews") return this.dropEmptyViews(ns);
     const collection = await this.collections.get(ns);
     this.collections.forget(ns);

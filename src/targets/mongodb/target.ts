@@ -2,6 +2,7 @@ import { type DdlChange, groupByNamespace, logicalNamespace, type RecordChange }
 import type { Address, TargetContext } from "../../change/context.js";
 import type { Deployment } from "../../change/deployment.js";
 import { Limiter } from "../../change/limiter.js";
+import type { RowWriter } from "../../change/rows/target.js";
 import type { Misfit, StateChanges, Target, WriteOptions } from "../../change/target.js";
 import type { MongoConnection } from "../../drivers/mongodb/connection.js";
 import { Bulk } from "./bulk.js";
@@ -9,9 +10,12 @@ import { Caps } from "./capped.js";
 import { Collections } from "./collections.js";
 import { Expiry } from "./expiry.js";
 import { HeldBack } from "./held.js";
+import { Tables } from "./rows/tables.js";
+import { MongoRowWriter } from "./rows/writer.js";
 import { TargetServer } from "./server.js";
 import { StateCollection } from "./state.js";
 import { Structure } from "./structure.js";
+import { Transaction } from "./transaction.js";
 import { DocumentWriter } from "./writer.js";
 
 /** Any MongoDB deployment. Documents arrive as the bytes that left the source. */
@@ -26,10 +30,13 @@ class MongoTarget implements Target {
   private readonly writer: DocumentWriter;
   private readonly structure: Structure;
   private readonly collectionsAtOnce: Limiter;
+  private readonly transaction: Transaction;
+  private readonly tables: Tables;
+  private rowWriter: MongoRowWriter | undefined;
 
   constructor(
     private readonly server: TargetServer,
-    context: TargetContext,
+    private readonly context: TargetContext,
   ) {
     this.connection = server.connection;
     this.deployment = server.connection.deployment;
@@ -41,6 +48,16 @@ class MongoTarget implements Target {
     this.writer = new DocumentWriter(server, new Bulk(server, new Limiter(context.writers)), this.held, caps);
     this.structure = new Structure(server, this.collections, this.held, caps, this.expiry);
     this.collectionsAtOnce = new Limiter(context.writers);
+    this.transaction = new Transaction(server);
+    this.tables = new Tables(server, this.collections, this.structure, context.reporter);
+  }
+
+  async rows(): Promise<RowWriter> {
+    const { server, state, transaction, tables } = this;
+    const { writers, reporter } = this.context;
+    const bulk = new Bulk(server, new Limiter(writers));
+    this.rowWriter = new MongoRowWriter({ server, state, transaction, tables, bulk, reporter });
+    return this.rowWriter;
   }
 
   private explain<T>(work: () => Promise<T>): Promise<T> {
@@ -55,7 +72,7 @@ class MongoTarget implements Target {
     return this.explain(async () => {
       this.connection.requireVersion5();
       await this.server.endEarlierWrites();
-      await this.state.takeOver();
+      await this.state.takeOver(this.transaction);
       await this.held.load();
       await this.expiry.announceAll();
     });
@@ -71,6 +88,7 @@ class MongoTarget implements Target {
 
   holdsData(ns: string): Promise<boolean> {
     return this.explain(async () => {
+      if (this.rowWriter) return this.tables.holdsData(ns);
       // What stands under a time series' own name is dropped with it.
       for (const candidate of new Set([ns, logicalNamespace(ns)])) {
         if (await this.collections.holdsData(await this.collections.get(candidate))) return true;
@@ -112,7 +130,7 @@ class MongoTarget implements Target {
   }
 
   commit(state: StateChanges): Promise<void> {
-    return this.explain(() => this.state.commit(state));
+    return this.explain(() => (this.rowWriter ?? this.state).commit(state));
   }
 
   close(): Promise<void> {
