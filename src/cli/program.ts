@@ -86,6 +86,17 @@ function addLog(program: Command, signal: AbortSignal): void {
     .action(async (sources, flags) => (await import("./log.js")).runLog(sources, flags, signal));
 }
 
+/** Its flags have MySQL's grammar, in which -h is the host, so it reads them itself. */
+function addBinlog(program: Command, signal: AbortSignal): void {
+  program
+    .command("binlog")
+    .description("print binlogs as SQL, in place of mysqlbinlog")
+    .argument("[arguments...]", "mysqlbinlog's options, and files: `tailrace binlog --help` lists them")
+    .helpOption(false)
+    .allowUnknownOption()
+    .action(async (args) => (await import("./binlog.js")).runBinlog(args, signal));
+}
+
 export function createProgram(signal: AbortSignal): Command {
   const program = new Command("tailrace")
     .description("Keeps other stores equal to MongoDB or MySQL, by reading the oplog or the binlog.")
@@ -99,5 +110,6 @@ export function createProgram(signal: AbortSignal): Command {
     });
   addSync(program, signal);
   addLog(program, signal);
+  addBinlog(program, signal);
   return program;
 }

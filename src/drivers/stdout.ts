@@ -4,7 +4,7 @@ import { fileFailure } from "./disk.js";
 export class OutputClosed extends Error {}
 
 /** Resolves once the text has left this process. */
-export function writeOutput(text: string): Promise<void> {
+export function writeOutput(text: string | Buffer): Promise<void> {
   // The callback hears of a failure. Without a listener too, the stream would throw it.
   if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", () => {});
   return new Promise((resolve, reject) => {
