@@ -1,5 +1,7 @@
 import type { Origin } from "../../change/change.js";
 import type { Effect, RowChange, SchemaChange } from "../../change/rows/change.js";
+import { defaultOf } from "../../change/rows/defaults.js";
+import { PlainRow } from "../../change/rows/row.js";
 import type { TableDefinition } from "../../change/rows/source.js";
 import type { RowMisfit, RowWriter } from "../../change/rows/target.js";
 import { stepsOf, TableJsonLines, type TableLine } from "../../formats/lines/table-json.js";
@@ -8,6 +10,17 @@ export interface LineStream {
   print<Item>(items: Item[], lineOf: (item: Item) => string): Promise<void>;
   /** Takes every line back, where that can be done. */
   empty: (() => Promise<void>) | undefined;
+}
+
+/** A MINIMAL image leaves defaults out of a new row, and no line tells a consumer what they are. */
+function withDefaults(change: RowChange): RowChange {
+  const { op, table, after } = change;
+  if (op !== "insert" || !after || after.isWhole) return change;
+  const cells = table.columns.map((_, column) => {
+    const cell = after.cell(column);
+    return cell === undefined ? defaultOf(table, column) : cell;
+  });
+  return { ...change, after: new PlainRow(cells) };
 }
 
 /**
@@ -60,7 +73,7 @@ export class RowLines implements RowWriter {
 
   async write(changes: RowChange[]): Promise<RowMisfit[]> {
     for (const { ns } of changes) this.isHeld.set(ns, true);
-    await this.print(changes);
+    await this.print(changes.map(withDefaults));
     return [];
   }
 
