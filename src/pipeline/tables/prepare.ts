@@ -4,11 +4,15 @@ import type { Snapshot } from "../../change/rows/source.js";
 import { saveStart, unfinishedCopy } from "../resume.js";
 import type { StartAgain, TableSession } from "./session.js";
 
-/** Drops what the pipeline wrote before, and what stands where it will write. A crash here repeats the step. */
+/**
+ * Drops what the pipeline wrote before, and what stands where it will write. What is no longer selected stays, as it
+ * does when a selection narrows. A crash here repeats the step.
+ */
 async function clear(session: TableSession, more: string[], origin: Origin): Promise<void> {
   const { catalog, history, writer } = session;
   await session.save();
-  const targets = [...new Set([...catalog.all().map(([, { target }]) => target), ...more])];
+  const selected = catalog.all().filter(([ns]) => session.isSelected(ns));
+  const targets = [...new Set([...selected.map(([, { target }]) => target), ...more])];
   if (writer.clear) await writer.clear(targets, origin);
   else for (const ns of targets) await writer.drop(ns, origin);
   for (const [ns] of catalog.all()) {

@@ -35,7 +35,9 @@ export const CASCADED_TO = ["tagged", "orders", "items", "visits", "tree"].map((
 export const KEYLESS = ["shop.notes", "shop.visits"];
 
 /** What a random statement may run into: a taken key or name, a missing parent, table or column, too deep a cascade, GTID rules. */
-const EXPECTED = new Set([1050, 1054, 1060, 1061, 1062, 1066, 1091, 1146, 1296, 1451, 1452, 1761, 1786, 3008, 1017, 1025]);
+const EXPECTED = new Set([
+  1050, 1054, 1060, 1061, 1062, 1066, 1091, 1146, 1296, 1451, 1452, 1761, 1786, 3008, 1017, 1025,
+]);
 
 const KINDS = `kinds (id, ${COLUMNS.map(([name]) => `\`${name}\``)})`;
 /** A statement with LIMIT must pick the same rows on a replica. */

@@ -6,12 +6,6 @@ import { cellText, jsonText, kindOf } from "./cells.js";
 const cellOf = (value) => (value instanceof Map ? Buffer.from(value.get("$binary").get("base64"), "base64") : value);
 const cellsOf = (object) => new Map([...object].map(([name, value]) => [name, cellOf(value)]));
 
-/** A shape's default is null, or text after a letter for its type. */
-function defaultOf(text) {
-  if (typeof text !== "string") return text;
-  return text[0] === "x" ? Buffer.from(text.slice(1), "hex") : text.slice(1);
-}
-
 function patched(json, steps) {
   let root = readJson(json);
   for (const step of steps) {
@@ -61,8 +55,7 @@ class ReplayedTable {
 
   write(line) {
     const [before, after] = ["before", "after"].map((name) => line.has(name) && cellsOf(line.get(name)));
-    const fresh = () => new Map(this.columns.map((column) => [column.name, defaultOf(column.default)]));
-    const old = before ? this.#rows.get(this.#identity(before))?.pop() : fresh();
+    const old = before ? this.#rows.get(this.#identity(before))?.pop() : new Map();
     if (!old) return void this.faults.push(`a line changes the missing row ${this.#identity(before)}`);
     if (!after) return;
     const row = new Map([...old, ...after]);
