@@ -43,9 +43,10 @@ export async function readSizes(
   const databases = objects.filter(({ kind, ns }) => kind === "database" && selection.has(ns));
   if (databases.length === 0) return new Map();
   // MySQL 8 would answer with what it saw up to a day ago.
+  const { isMariadb, versionNumber } = connection.server;
+  if (!isMariadb && versionNumber >= 80003) await connection.query("SET information_schema_stats_expiry = 0");
   const rows = await connection.rows<Record<"d" | "n", string> & Record<"r" | "b", string | null>>(
-    `/*!80003 SET information_schema_stats_expiry = 0 */;
-    SELECT TABLE_SCHEMA d, TABLE_NAME n, TABLE_ROWS r, DATA_LENGTH b FROM information_schema.TABLES
+    `SELECT TABLE_SCHEMA d, TABLE_NAME n, TABLE_ROWS r, DATA_LENGTH b FROM information_schema.TABLES
     WHERE TABLE_SCHEMA IN (${databases.map(({ database }) => quoteText(database))}) AND TABLE_TYPE = 'BASE TABLE'`,
   );
   return new Map(rows.map(({ d, n, r, b }) => [tableNamespace(d, n), { rows: Number(r), bytes: Number(b) }]));
