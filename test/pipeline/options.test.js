@@ -223,7 +223,7 @@ describeWithMongo("a pipeline", () => {
 
   it("never writes over its own source, but copies within it under another name", async () => {
     await collection("a").insertOne({ _id: 1 });
-    expectFailure(await s.tryOnce([s.source.members[0].uri], ["--resync"]), 2, /same replica set/);
+    expectFailure(await s.tryOnce([s.source.members[0].uri], ["--resync"]), 2, /same deployment/);
     await s.once([s.source.uri], ["--rename", `${s.name}=${s.name}_copy`]);
     expect(await s.source.client.db(`${s.name}_copy`).collection("a").find().toArray()).toEqual([{ _id: 1 }]);
     expect(await collection("a").countDocuments()).toBe(1);
