@@ -10,6 +10,8 @@ export interface StatementContext {
   /** Seconds since 1970, with microseconds where the log has them. */
   timestamp: string;
   threadId: number;
+  /** It used a temporary table, or the connection's id. */
+  isThreadSpecific?: boolean;
   /** The error that the statement ended with on the source, or 0. */
   errorCode: number;
   /** The version of the server that logged it, as in `8.4.2` or `10.11.6-MariaDB-log`. */

@@ -1,7 +1,7 @@
 import type { StatementContext } from "../../../change/rows/statement.js";
 import { inflateMariadb } from "../compression.js";
 import { type Cursor, damaged } from "../cursor.js";
-import { type Event, EventType } from "../event.js";
+import { type Event, EventFlag, EventType } from "../event.js";
 
 export interface Query {
   /** In the client's character set. */
@@ -39,6 +39,7 @@ export function parseQuery(event: Event): Query {
   const { serverVersion } = event.format;
   const context = { database, timestamp: String(event.timestamp), threadId, errorCode, serverVersion };
   const query: Query = { sql, context, duration };
+  if (event.flags & EventFlag.threadSpecific) query.context.isThreadSpecific = true;
   if (load) {
     if (load.start > load.end || load.end > sql.length) throw damaged("LOAD DATA names its file outside the statement");
     query.load = load;
