@@ -24,6 +24,8 @@ const TARGETS = new Map<string, Adapter<TargetContext, Target>>([
   ["sqlite", () => import("../targets/sql/sqlite/target.js")],
   ["postgres", () => import("../targets/sql/postgres/target.js")],
   ["postgresql", () => import("../targets/sql/postgres/target.js")],
+  ["mysql", () => import("../targets/sql/mysql/target.js")],
+  ["mariadb", () => import("../targets/sql/mysql/target.js")],
   ["jsonl", () => import("../targets/jsonl/file.js")],
   ["-", () => import("../targets/jsonl/stdout.js")],
 ]);

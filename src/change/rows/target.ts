@@ -49,6 +49,8 @@ export class NeedsCopy extends Error {
 export interface Replica {
   /** Runs it with its logged context, in the open transaction. Triggers fire. */
   execute(change: StatementChange, naming: Naming): Promise<void>;
+  /** In place of `execute`, for one that `isTemporary`. A later statement that needs its tables throws `NeedsCopy`. */
+  forgo(change: StatementChange): Promise<void>;
   /** Makes these databases, and leaves exactly these programs of all that `owns` is true of. They have source names. */
   install(
     databases: DatabaseDefinition[],

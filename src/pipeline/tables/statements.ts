@@ -34,7 +34,8 @@ export async function applyStatement(session: TableSession, change: StatementCha
   const { statement, origin, reads, writes } = change;
   const ns = writes.find((name) => session.isSelected(name)) ?? change.ns;
   try {
-    if (!writer.replica && change.isTemporary) return;
+    const isOutOfReach = session.inOverlap || !reads.every((name) => session.isSelected(name));
+    if (change.isTemporary && (!writer.replica || isOutOfReach)) return await writer.replica?.forgo(change);
     requireRunnable(session, statement, ns, [...writes, ...reads]);
     if (!session.inOverlap) return await writer.replica?.execute(change, session.naming);
     // It would read tables that are not whole, and may write any other through a trigger or a function.
