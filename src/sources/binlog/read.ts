@@ -159,7 +159,9 @@ class ChangeReader implements Commit {
     let work = outcome.startsWith("xa") ? this.prepared.take(xid) : transaction;
     try {
       if (this.isEarlier || transaction.time < (this.request.after.time ?? 0)) {
-        if (outcome === "commit") this.shapes.learn(transaction);
+        // A stored history has the DDL before its checkpoint already.
+        const isKnown = this.isEarlier && this.request.history.size > 0;
+        if (outcome === "commit" && !isKnown) this.shapes.learn(transaction);
       } else if (outcome === "unreadable") throw unreadable(transaction.obstacle as Event);
       else if (outcome === "cut off") this.warnOfCut(transaction);
       else if (outcome !== "xa rollback") {
