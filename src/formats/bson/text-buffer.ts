@@ -1,6 +1,8 @@
 import { isUtf8 } from "node:buffer";
 
 const INITIAL_BYTES = 64 * 1024;
+const KEPT_BYTES = 1024 * 1024;
+const SHORT_TEXT = 1024;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
@@ -28,13 +30,48 @@ export class TextBuffer {
   }
 
   text(text: string): void {
-    this.reserve(Buffer.byteLength(text));
+    this.reserve(text.length < SHORT_TEXT ? 3 * text.length : Buffer.byteLength(text));
     this.length += this.bytes.write(text, this.length);
   }
 
   copy(source: Buffer, start: number, end: number): void {
     this.reserve(end - start);
-    for (let at = start; at < end; at++) this.bytes[this.length++] = source[at] as number;
+    const { bytes } = this;
+    let { length } = this;
+    for (let at = start; at < end; at++) bytes[length++] = source[at] as number;
+    this.length = length;
+  }
+
+  /** The digits of a whole number from 0 to 2³¹ - 1. */
+  digits(value: number): void {
+    this.reserve(10);
+    const { bytes, length: start } = this;
+    let end = start + 1;
+    for (let limit = 10; value >= limit; limit *= 10) end++;
+    this.length = end;
+    for (let left = value; end > start; left = (left / 10) | 0) bytes[--end] = 0x30 + (left % 10);
+  }
+
+  /** Writes text as a JSON string. */
+  string(text: string): void {
+    if (text.length < SHORT_TEXT) {
+      this.reserve(text.length + 2);
+      const { bytes } = this;
+      let { length } = this;
+      bytes[length++] = QUOTE;
+      let i = 0;
+      for (; i < text.length; i++) {
+        const code = text.charCodeAt(i);
+        if (code < 0x20 || code > 0x7f || code === QUOTE || code === BACKSLASH) break;
+        bytes[length++] = code;
+      }
+      bytes[length++] = QUOTE;
+      if (i === text.length) {
+        this.length = length;
+        return;
+      }
+    }
+    this.text(JSON.stringify(text));
   }
 
   /** Writes UTF-8 as a JSON string. If it is not valid, writes nothing and returns false. */
@@ -58,6 +95,23 @@ export class TextBuffer {
       this.length = length + 1;
     }
     return true;
+  }
+
+  get size(): number {
+    return this.length;
+  }
+
+  /** Forgets what was written after it had this size. */
+  cut(size: number): void {
+    this.length = size;
+  }
+
+  /** Like `take`. The bytes last only until the next write. */
+  takeBytes(): Buffer {
+    const taken = this.bytes.subarray(0, this.length);
+    this.length = 0;
+    if (this.bytes.length > KEPT_BYTES) this.bytes = Buffer.allocUnsafe(INITIAL_BYTES);
+    return taken;
   }
 
   /** All that was written, which empties the buffer. */
