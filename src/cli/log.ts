@@ -1,7 +1,8 @@
 import { writeOutput } from "../drivers/stdout.js";
+import { TextBuffer } from "../formats/bson/text-buffer.js";
 import { describeChange } from "../formats/lines/readable.js";
 import { describeTableLine } from "../formats/lines/table-readable.js";
-import { jsonLines, type Shown } from "../library/any-log.js";
+import { failureOf, jsonLines, type Shown } from "../library/any-log.js";
 import { LogReader } from "../library/log.js";
 import { checkReadOptions } from "../library/validate.js";
 import { noticeLine } from "./messages.js";
@@ -20,7 +21,7 @@ const COLOURS: Record<Shown["op"], Colour> = {
   ddl: "magenta",
   statement: "cyan",
 };
-const CHARACTERS_PER_WRITE = 256 * 1024;
+const BYTES_PER_WRITE = 256 * 1024;
 
 const paint = painterFor(process.stdout);
 
@@ -35,16 +36,24 @@ function textLine(change: Shown): string {
   return `${when} ${what}  ${printable(description)}${within}`;
 }
 
-async function print<Item>(pages: AsyncIterable<Item[]>, lineOf: (item: Item) => string): Promise<void> {
+/** A value that cannot be shown ends the output after the last whole line. */
+async function print<Item>(pages: AsyncIterable<Item[]>, write: (out: TextBuffer, item: Item) => void): Promise<void> {
+  const out = new TextBuffer();
   for await (const items of pages) {
-    let text = "";
-    for (const item of items) {
-      text += `${lineOf(item)}\n`;
-      if (text.length < CHARACTERS_PER_WRITE) continue;
-      await writeOutput(text);
-      text = "";
+    let whole = 0;
+    try {
+      for (const item of items) {
+        write(out, item);
+        out.ascii("\n");
+        whole = out.size;
+        if (whole < BYTES_PER_WRITE) continue;
+        whole = 0;
+        await writeOutput(out.takeBytes());
+      }
+    } finally {
+      out.cut(whole);
+      if (whole > 0) await writeOutput(out.takeBytes());
     }
-    if (text) await writeOutput(text);
   }
 }
 
@@ -53,9 +62,17 @@ export async function runLog(source: string[], flags: LogFlags, signal: AbortSig
   const onNotice = (notice: Parameters<typeof noticeLine>[0]): void =>
     void process.stderr.write(`${noticeLine(notice)}\n`);
   const reader = new LogReader(checkReadOptions({ ...given, source, signal, onNotice }));
-  const forScreen = process.stdout.isTTY ? printable : (line: string): string => line;
-  if (format === "raw") return print(reader.entries(), (entry) => forScreen(entry.json()));
-  if (format === "text" && !json) return print(reader.changes(), textLine);
-  const lineOf = jsonLines(reader.reporter);
-  return print(reader.changes(), (change) => forScreen(lineOf(change)));
+  const { isTTY } = process.stdout;
+  if (format === "raw")
+    return print(reader.entries(), (out, entry) => out.text(isTTY ? printable(entry.json()) : entry.json()));
+  const lines = jsonLines(reader.reporter);
+  return print(reader.changes(), (out, change) => {
+    try {
+      if (format === "text" && !json) out.text(textLine(change));
+      else if (isTTY) out.text(printable(lines.line(change)));
+      else lines.write(out, change);
+    } catch (error) {
+      throw failureOf(error, change);
+    }
+  });
 }

@@ -3,7 +3,8 @@ import type { Change as DocumentChange } from "../change/change.js";
 import type { RowChange } from "../change/rows/change.js";
 import type { Row } from "../change/rows/row.js";
 import type { Table } from "../change/rows/table.js";
-import { jsonLines, type Shown } from "./any-log.js";
+import { readableContext } from "../formats/lines/context.js";
+import { failureOf, jsonLines, type Shown } from "./any-log.js";
 import { LogReader } from "./log.js";
 import type { Operation, ReadOptions } from "./options.js";
 import { checkReadOptions } from "./validate.js";
@@ -29,6 +30,11 @@ export interface Change {
   action?: string;
   /** For `statement`, and for the first `ddl` change of a statement. */
   sql?: string;
+  /** For `statement`: the session's settings and variables, by the server's names for them. */
+  context?: Record<string, unknown>;
+  /** For `statement`: the known functions that it calls and triggers that it fires. The log lacks their writes. */
+  functions?: string[];
+  triggers?: string[];
   /** The change as a line of `tailrace log --format json`, which keeps field order and every digit. */
   json(): string;
   /** `key`, `after` and `patch` as the server's own bytes. A row has none. */
@@ -70,9 +76,23 @@ function rowDetails({ table, before, after }: RowChange): Partial<Change> {
 
 function detailsOf(change: Shown): Partial<Change> {
   if (!("kind" in change)) return documentDetails(change);
-  if (change.kind === "row") return rowDetails(change);
+  if (change.kind === "row") {
+    try {
+      return rowDetails(change);
+    } catch (error) {
+      throw failureOf(error, change);
+    }
+  }
   const action = change.kind === "step" ? change.effect?.action : undefined;
-  return { ...(action && { action }), ...(change.statement && { sql: change.statement.text }) };
+  const details = { ...(action && { action }), ...(change.statement && { sql: change.statement.text }) };
+  if (change.kind === "step") return details;
+  const { statement, functions, triggers } = change;
+  return {
+    ...details,
+    context: readableContext(statement.context),
+    functions: [...functions],
+    triggers: [...triggers],
+  };
 }
 
 function publicChange(raw: Shown, lineOf: (change: Shown) => string): Change {
@@ -92,7 +112,7 @@ function publicChange(raw: Shown, lineOf: (change: Shown) => string): Change {
 /** The committed changes of a live source or of files, in commit order. */
 export async function* readChanges(options: ReadOptions): AsyncGenerator<Change, void, undefined> {
   const reader = new LogReader(checkReadOptions(options));
-  const lineOf = jsonLines(reader.reporter);
+  const lineOf = jsonLines(reader.reporter).line;
   for await (const changes of reader.changes()) {
     for (const change of changes) {
       if (options.signal?.aborted) return;

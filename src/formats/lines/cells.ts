@@ -1,14 +1,19 @@
 import type { Cell, Row } from "../../change/rows/row.js";
 import type { Table } from "../../change/rows/table.js";
+import type { Codec } from "../binlog/cells/codec.js";
+import { FieldType } from "../binlog/cells/field-type.js";
+import { type Layout, lengthAt } from "../binlog/rows/layout.js";
+import { LoggedRow } from "../binlog/rows/logged-row.js";
+import { hasBit } from "../binlog/rows/table-map.js";
+import { TextBuffer } from "../bson/text-buffer.js";
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what JSON escapes
-const NEEDS_ESCAPES = /["\\\x00-\x1f\ud800-\udfff]/;
+const [OPEN, COMMA, CLOSE] = [0x7b, 0x2c, 0x7d];
 
 /** Bytes take the form that they have in a document's line. */
 export function cellJson(cell: Cell): string {
   switch (typeof cell) {
     case "string":
-      return NEEDS_ESCAPES.test(cell) ? JSON.stringify(cell) : `"${cell}"`;
+      return JSON.stringify(cell);
     case "number":
       return Object.is(cell, -0) ? "-0.0" : `${cell}`;
     case "bigint":
@@ -18,19 +23,39 @@ export function cellJson(cell: Cell): string {
   }
 }
 
+function writeCell(out: TextBuffer, cell: Cell): void {
+  if (typeof cell === "string") out.string(cell);
+  else if (typeof cell === "number" && cell > 0 && cell === (cell | 0)) out.digits(cell);
+  else if (typeof cell === "object" && cell) out.text(cellJson(cell));
+  else out.ascii(cellJson(cell));
+}
+
+/** Which cells of a layout can go from the log's bytes to JSON with no value in between. */
+type Shortcut = "utf8" | "bigint" | undefined;
+
+function shortcutsOf({ map, table, slots, codecs }: Layout): Shortcut[] {
+  return table.columns.map(({ charset = "utf8mb4" }, column) => {
+    const type = map.columns[column]?.type;
+    if (type === FieldType.longlong) return "bigint";
+    const isStored = type !== FieldType.compressedBlob && type !== FieldType.compressedVarchar;
+    return isStored && charset.startsWith("utf8") && codecs[slots[column] as number]?.textBytes ? "utf8" : undefined;
+  });
+}
+
 /** Writes the rows of one table as JSON objects. What the rows share is worked out once. */
 export class RowJson {
   private static readonly known = new WeakMap<Table, RowJson>();
-  /** Each column's name, as the first member of an object and as a later one. */
-  private readonly opening: string[];
-  private readonly following: string[];
+  private static readonly scratch = new TextBuffer();
+  /** Each column's name, as a member's. */
+  private readonly labels: Buffer[];
   private readonly all: number[];
+  private layout: Layout | undefined;
+  private shortcuts: Shortcut[] = [];
+  private readonly starts: number[] = [];
 
-  private constructor(private readonly table: Table) {
-    const names = table.columns.map(({ name }) => JSON.stringify(name));
-    this.opening = names.map((name) => `{${name}:`);
-    this.following = names.map((name) => `,${name}:`);
-    this.all = [...names.keys()];
+  private constructor(table: Table) {
+    this.labels = table.columns.map(({ name }) => Buffer.from(`${JSON.stringify(name)}:`));
+    this.all = [...table.columns.keys()];
   }
 
   static of(table: Table): RowJson {
@@ -42,31 +67,65 @@ export class RowJson {
     return json;
   }
 
-  /** A column that the row lacks is left out. */
-  object(row: Row, columns: readonly number[] = this.all): string {
-    let json = "";
-    let labels = this.opening;
-    for (const column of columns) {
-      const cell = row.cell(column);
-      if (cell === undefined) continue;
-      json += labels[column] + cellJson(cell);
-      labels = this.following;
+  /** Writes `prefix` and an object. A column that the row lacks is left out. */
+  write(out: TextBuffer, prefix: string, row: Row, columns: readonly number[] = this.all): void {
+    out.ascii(prefix);
+    out.byte(OPEN);
+    if (row instanceof LoggedRow && row.isWhole) this.writeLogged(out, row, columns);
+    else {
+      const empty = out.size;
+      for (const column of columns) {
+        const cell = row.cell(column);
+        if (cell === undefined) continue;
+        this.writeLabel(out, column, out.size === empty);
+        writeCell(out, cell);
+      }
     }
-    return json ? `${json}}` : "{}";
+    out.byte(CLOSE);
   }
 
-  key(row: Row): string | undefined {
-    return this.table.key.length > 0 ? this.object(row, this.table.key) : undefined;
+  private writeLabel(out: TextBuffer, column: number, isFirst: boolean): void {
+    const label = this.labels[column] as Buffer;
+    if (!isFirst) out.byte(COMMA);
+    out.copy(label, 0, label.length);
+  }
+
+  /** The same text, with less work. */
+  private writeLogged(out: TextBuffer, { layout, bytes, start }: LoggedRow, columns: readonly number[]): void {
+    if (layout !== this.layout) [this.layout, this.shortcuts] = [layout, shortcutsOf(layout)];
+    const { starts, shortcuts } = this;
+    layout.walk(bytes, start, layout.codecs.length, starts);
+    for (let i = 0; i < columns.length; i++) {
+      const column = columns[i] as number;
+      const slot = layout.slots[column] as number;
+      this.writeLabel(out, column, i === 0);
+      if (hasBit(bytes, slot, start)) {
+        out.ascii("null");
+        continue;
+      }
+      const { size, decode } = layout.codecs[slot] as Codec;
+      const at = starts[slot] as number;
+      const from = size > 0 ? at : at - size;
+      const to = from + (size > 0 ? size : lengthAt(bytes, at, -size));
+      const shortcut = shortcuts[column];
+      if (shortcut === "bigint" && bytes.readInt32LE(at + 4) === 0) writeCell(out, bytes.readUInt32LE(at));
+      else if (shortcut !== "utf8" || !out.quoted(bytes, from, to)) writeCell(out, decode(bytes, from, to));
+    }
+  }
+
+  object(row: Row, columns?: readonly number[]): string {
+    RowJson.scratch.cut(0);
+    this.write(RowJson.scratch, "", row, columns);
+    return RowJson.scratch.take();
   }
 
   /** The steps for each JSON column of which the row holds only a change. */
   patch(row: Row): string | undefined {
     if (row.isWhole) return undefined;
-    let json = "";
-    for (const column of this.all) {
+    const members = this.all.flatMap((column) => {
       const patch = row.jsonPatch?.(column);
-      if (patch) json += (json ? this.following : this.opening)[column] + JSON.stringify(patch.steps);
-    }
-    return json ? `${json}}` : undefined;
+      return patch ? `${this.labels[column]}${JSON.stringify(patch.steps)}` : [];
+    });
+    return members.length > 0 ? `{${members}}` : undefined;
   }
 }

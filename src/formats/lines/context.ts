@@ -22,7 +22,7 @@ function modeNames(mode: bigint, isMariadb: boolean): string {
 export function readableContext(context: StatementContext) {
   const { sqlMode, options = 0, collations, autoIncrement, randomSeeds, invoker, userVariables } = context;
   const collation = (id: number | undefined) => id && (collationById(id)?.name ?? id);
-  return {
+  const settings = {
     database: context.database,
     timestamp: context.timestamp,
     time_zone: context.timeZone,
@@ -46,4 +46,7 @@ export function readableContext(context: StatementContext) {
     error_code: context.errorCode || undefined,
     variables: userVariables && Object.fromEntries(userVariables.map(({ name, literal }) => [name, literal])),
   };
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)) as Partial<
+    typeof settings
+  >;
 }

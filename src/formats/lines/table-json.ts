@@ -3,6 +3,7 @@ import type { ColumnOrigin, Effect, RowChange, StatementChange } from "../../cha
 import type { Row } from "../../change/rows/row.js";
 import type { Statement } from "../../change/rows/statement.js";
 import type { Table } from "../../change/rows/table.js";
+import { TextBuffer } from "../bson/text-buffer.js";
 import { cellJson, RowJson } from "./cells.js";
 import { readableContext } from "./context.js";
 import { LineHeads } from "./origin.js";
@@ -81,15 +82,14 @@ function statementJson({ statement, writes, reads, functions, triggers }: Statem
   return sqlJson(statement) + members({ context, writes, reads, functions, triggers });
 }
 
-function rowJson({ table, before, after }: RowChange): string {
+function writeRow(out: TextBuffer, { table, before, after }: RowChange): void {
   const rows = RowJson.of(table);
-  const key = rows.key((before ?? after) as Row);
-  let json = key ? `,"key":${key}` : "";
-  if (before) json += `,"before":${rows.object(before)}`;
-  if (!after) return json;
-  json += `,"after":${rows.object(after)}`;
+  if (table.key.length > 0) rows.write(out, ',"key":', (before ?? after) as Row, table.key);
+  if (before) rows.write(out, ',"before":', before);
+  if (!after) return;
+  rows.write(out, ',"after":', after);
   const patch = rows.patch(after);
-  return patch ? `${json},"patch":${patch}` : json;
+  if (patch) out.text(`,"patch":${patch}`);
 }
 
 function stepJson({ effect, statement, fillsFrom }: DdlStep): string {
@@ -99,10 +99,18 @@ function stepJson({ effect, statement, fillsFrom }: DdlStep): string {
 /** Writes the changes of tables as the lines of `log --format json` and of a `jsonl:` target. */
 export class TableJsonLines {
   private readonly heads = new LineHeads();
+  private readonly scratch = new TextBuffer();
+
+  write(out: TextBuffer, change: TableLine): void {
+    out.text(this.heads.head(change.op, change.ns, change.origin));
+    if (change.kind === "row") writeRow(out, change);
+    else out.text(change.kind === "step" ? stepJson(change) : statementJson(change));
+    out.ascii("}");
+  }
 
   line(change: TableLine): string {
-    const head = this.heads.head(change.op, change.ns, change.origin);
-    if (change.kind === "row") return `${head}${rowJson(change)}}`;
-    return `${head}${change.kind === "step" ? stepJson(change) : statementJson(change)}}`;
+    this.scratch.cut(0);
+    this.write(this.scratch, change);
+    return this.scratch.take();
   }
 }

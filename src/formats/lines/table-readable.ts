@@ -41,7 +41,7 @@ const oneLine = (sql: string): string => sql.trim().replace(/[\t\r\n]\s*/g, " ")
 function describeStatement({ statement, functions, triggers }: StatementChange): string {
   const { variables = {}, ...settings } = readableContext(statement.context);
   const context = [
-    ...Object.entries(settings).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`)),
+    ...Object.entries(settings).map(([name, value]) => `${name}=${value}`),
     ...Object.entries(variables).map(([name, literal]) => `@${name}=${literal}`),
   ];
   const hidden = [
