@@ -22,6 +22,7 @@ export const Errno = {
   tooManyUserConnections: 1203,
   lockWaitTimeout: 1205,
   deadlock: 1213,
+  commandFailed: 1220,
   userLimitReached: 1226,
   privilegeDenied: 1227,
   binlogUnreadable: 1236,

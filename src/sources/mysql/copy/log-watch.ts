@@ -1,6 +1,7 @@
 import { Limiter } from "../../../change/limiter.js";
 import type { Position } from "../../../change/position.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
+import { Errno, hasErrno } from "../../../drivers/mysql/errors.js";
 import { cellsOfPacket } from "../../../drivers/mysql/packets.js";
 import { quoteText } from "../../../drivers/mysql/quote.js";
 import { comparePositions, FIRST_OFFSET, nextFile, type Place, toPlace, toPosition } from "../../binlog/position.js";
@@ -10,6 +11,7 @@ import { logStatus } from "../bookmark.js";
 const EVENTS_PER_QUERY = 2000;
 const HARMLESS =
   /^\s*(use `(?:[^`]|``)*`; )?\s*(begin|commit|xa|insert|update|delete|replace|select|(create|drop) temporary)\b/i;
+const CREATES = /^\s*(use `(?:[^`]|``)*`; )?\s*create\b/i;
 const DDL_VERBS = ["create", "alter", "drop", "rename", "truncate", "repair"];
 const NOT_ASCII = /[^\0-\x7f]/;
 
@@ -22,11 +24,14 @@ export class SeenDdl {
   private readonly words: Set<string>;
   private readonly isAscii: boolean;
   private readonly isOfDatabase: boolean;
+  /** It can make something new, but leaves the columns and rows of every table that exists. */
+  readonly onlyCreates: boolean;
 
   constructor(text: string) {
     this.words = new Set(wordsOf(text.replace(/\/\*M?!\d+/g, " ")));
     this.isAscii = !NOT_ASCII.test(text);
     this.isOfDatabase = this.words.has("database") || this.words.has("schema");
+    this.onlyCreates = CREATES.test(text) && !this.words.has("replace");
   }
 
   get isDdl(): boolean {
@@ -74,18 +79,23 @@ export class LogWatch {
     const { file, offset } = toPlace(this.reached);
     const limit = file === goal.file ? goal.offset : Number.POSITIVE_INFINITY;
     const sql = `SHOW BINLOG EVENTS IN ${quoteText(file)} FROM ${offset} LIMIT ${EVENTS_PER_QUERY}`;
-    let [count, lastStart, lastEnd] = [0, 0, 0];
-    for await (const packets of this.connection.stream(sql)) {
-      for (const packet of packets) {
-        const [, start, type, , end, info] = cellsOfPacket(packet);
-        [count, lastStart, lastEnd] = [count + 1, Number(String(start)), Number(String(end))];
-        if (lastStart < limit) this.note(String(type), info);
+    let [count, reached] = [0, offset];
+    try {
+      for await (const packets of this.connection.stream(sql)) {
+        for (const packet of packets) {
+          const [, startCell, type, , end, info] = cellsOfPacket(packet);
+          const start = Number(String(startCell));
+          // An event's end has 32 bits. The events inside a compressed transaction all have its start and its end.
+          [count, reached] = [count + 1, start + ((Number(String(end)) - start) >>> 0)];
+          if (start < limit) this.note(String(type), info);
+        }
       }
+    } catch (error) {
+      // Past the goal, the listing can run into an event that is half written.
+      if (!hasErrno(error, Errno.commandFailed) || reached < limit) throw error;
     }
     if (count < EVENTS_PER_QUERY && file !== goal.file) return toPosition(nextFile(file), FIRST_OFFSET);
-    if (count < EVENTS_PER_QUERY) return toPosition(file, limit);
-    // An event's end has 32 bits. The events inside a compressed transaction all have its start and its end.
-    return toPosition(file, Math.min(limit, lastStart + ((lastEnd - lastStart) >>> 0)));
+    return toPosition(file, count < EVENTS_PER_QUERY ? limit : Math.min(limit, reached));
   }
 
   private note(type: string, info: Buffer | null | undefined): void {

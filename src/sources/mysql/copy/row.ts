@@ -22,6 +22,11 @@ export function selected({ name, type }: Column): string {
   return type === "float" || type === "double" ? `${quoteName(name)} * 1e0` : quoteName(name);
 }
 
+/** MySQL 5.7 leaves these two unescaped in JSON. */
+function wellFormed(json: string): string {
+  return json.replaceAll("\x1f", "\\u001f").replaceAll("\n", "\\n");
+}
+
 function decoderOf({ name, type, charset = "utf8mb4" }: Column): Decode {
   if (type === "bigint") return (packet, start, end) => BigInt(ascii(packet, start, end));
   if (type === "bit") return (packet, start, end) => BigInt(`0x${packet.toString("hex", start, end)}`);
@@ -32,11 +37,12 @@ function decoderOf({ name, type, charset = "utf8mb4" }: Column): Decode {
   if (BYTES.test(type)) return (packet, start, end) => packet.subarray(start, end);
   if (!TEXT.test(type) && type !== "enum" && type !== "set" && type !== "json") return ascii;
   const decode = textDecoder(charset === "binary" ? "utf8mb4" : charset);
-  return (packet, start, end) => {
+  const decodeText = (packet: Buffer, start: number, end: number): string => {
     const text = decode(packet, start, end);
     if (text === undefined) throw meaninglessText(packet.subarray(start, end), charset, `Column ${name}`);
     return text;
   };
+  return type === "json" ? (packet, start, end) => wellFormed(decodeText(packet, start, end)) : decodeText;
 }
 
 export function rowLayout({ columns }: Table): RowLayout {

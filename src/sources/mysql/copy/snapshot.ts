@@ -101,7 +101,8 @@ export class MysqlSnapshot implements Snapshot {
     await reader.query(`SELECT 1 FROM ${quoteTable(definition.ns)} LIMIT 0`);
     const { ddl } = await this.parts.watch.advance();
     const [database, name] = splitTableNamespace(definition.ns);
-    if (ddl.some((statement) => statement.mayTouch(database, name))) throw changed(definition);
+    if (ddl.some((statement) => !statement.onlyCreates && statement.mayTouch(database, name)))
+      throw changed(definition);
   }
 
   private async *pages(
