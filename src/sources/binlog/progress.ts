@@ -2,7 +2,7 @@ import type { Bookmark, Position } from "../../change/position.js";
 import { EventType } from "../../formats/binlog/event.js";
 import { parsePreviousGtids } from "../../formats/binlog/events/gtid.js";
 import { GtidSet } from "../../formats/binlog/gtid-set.js";
-import type { PlacedEvent } from "./log.js";
+import { failureAt, type PlacedEvent } from "./log.js";
 import { toPosition } from "./position.js";
 import { proofText } from "./proof.js";
 import type { Transaction } from "./transactions.js";
@@ -35,8 +35,12 @@ export class Progress {
   /** Passes an event that is in no transaction, and tells whether the point moved. */
   pass(placed: PlacedEvent): boolean {
     const { event, file, start, end, stamp } = placed;
-    if (event.type === EventType.previousGtids || event.type === EventType.gtidList)
-      this.gtids = (this.gtids ?? new GtidSet()).addAll(parsePreviousGtids(event));
+    try {
+      if (event.type === EventType.previousGtids || event.type === EventType.gtidList)
+        this.gtids = (this.gtids ?? new GtidSet()).addAll(parsePreviousGtids(event));
+    } catch (error) {
+      throw failureAt(error, file, start);
+    }
     const { last } = this;
     if (start === end && last?.end === end && last.file === file && last.stamp === stamp) return false;
     this.last = placed;

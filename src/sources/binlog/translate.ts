@@ -86,7 +86,7 @@ export class Translator {
 
   private rows(event: Event, origin: Origin, isUndone: boolean): Pause {
     const { shapes, sink } = this;
-    const rows = new RowsEvent(event);
+    const rows = new RowsEvent(event, origin.position);
     const map = this.maps.get(rows.tableId);
     if (!map) {
       if (rows.isEmpty) return undefined;

@@ -1,4 +1,6 @@
+import { TailraceError } from "../../../change/errors.js";
 import type { Cell, JsonPatch, Row } from "../../../change/rows/row.js";
+import { tableNamespace } from "../../../change/rows/table.js";
 import type { Codec } from "../cells/codec.js";
 import { readJsonPatch } from "../cells/json-patch.js";
 import { Cursor } from "../cursor.js";
@@ -14,7 +16,7 @@ export class LoggedRow implements Row {
 
   /**
    * `flags` are its event's `RowsFlag`s. `patched` are the JSON columns for which it holds a change and no value: such
-   * an image belongs only in a partial update.
+   * an image belongs only in a partial update. `position` is for errors, since cells are decoded far from the log.
    */
   constructor(
     readonly layout: Layout,
@@ -23,6 +25,7 @@ export class LoggedRow implements Row {
     readonly start: number,
     readonly end: number,
     readonly patched?: readonly number[],
+    readonly position?: string,
   ) {}
 
   get map(): TableMap {
@@ -58,7 +61,7 @@ export class LoggedRow implements Row {
 
   jsonPatch(column: number): JsonPatch | undefined {
     if (!this.patched?.includes(column)) return undefined;
-    return readJsonPatch(this.read(this.layout.slots[column] as number, (...span) => new Cursor(...span)));
+    return this.read(this.layout.slots[column] as number, (...span) => readJsonPatch(new Cursor(...span)));
   }
 
   private read<T>(slot: number, read: (bytes: Buffer, start: number, end: number) => T): T {
@@ -69,6 +72,11 @@ export class LoggedRow implements Row {
     }
     const at = this.starts ? (this.starts[slot] as number) : layout.walk(bytes, this.start, slot);
     const { size } = layout.codecs[slot] as Codec;
-    return size > 0 ? read(bytes, at, at + size) : read(bytes, at - size, at - size + lengthAt(bytes, at, -size));
+    try {
+      return size > 0 ? read(bytes, at, at + size) : read(bytes, at - size, at - size + lengthAt(bytes, at, -size));
+    } catch (error) {
+      const ns = tableNamespace(this.map.database, this.map.name);
+      throw error instanceof TailraceError ? error.at({ position: this.position, ns }) : error;
+    }
   }
 }

@@ -46,7 +46,11 @@ export class RowsEvent {
   readonly flags: number;
   private readonly columnsAt: number;
 
-  constructor(readonly event: Event) {
+  /** `position` is what an error in one of its cells names. */
+  constructor(
+    readonly event: Event,
+    private readonly position?: string,
+  ) {
     const { type } = event;
     if (type <= E.deleteRowsV0) {
       throw new TailraceError(
@@ -101,7 +105,7 @@ export class RowsEvent {
     const patched = mayBePartial && cursor.packed() & 1 ? readPatched(layout, cursor) : undefined;
     const start = cursor.at;
     cursor.at = layout.endOf(cursor.bytes, start, cursor.end);
-    return new LoggedRow(layout, this.flags, cursor.bytes, start, cursor.at, patched);
+    return new LoggedRow(layout, this.flags, cursor.bytes, start, cursor.at, patched, this.position);
   }
 }
 

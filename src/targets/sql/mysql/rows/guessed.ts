@@ -21,8 +21,8 @@ export function readAs(change: RowChange, table: StoredTable, label: string): Ro
   }
   const reread = (row: RowChange["before"]): LoggedRow | undefined => {
     if (!(row instanceof LoggedRow)) return undefined;
-    const { present, flags, bytes, start, end, patched } = row;
-    return new LoggedRow(layoutFor(map, table.shape, present, 0), flags, bytes, start, end, patched);
+    const { present, flags, bytes, start, end, patched, position } = row;
+    return new LoggedRow(layoutFor(map, table.shape, present, 0), flags, bytes, start, end, patched, position);
   };
   return { ...change, table: table.shape, before: reread(change.before), after: reread(change.after) };
 }
