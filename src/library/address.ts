@@ -38,7 +38,9 @@ export function expand(text: string): string {
 
 /** Leaves out a password, however badly it is escaped, and the options, which can hold others. */
 export function withoutSecrets(text: string): string {
-  return text.replace(/^([^:/@]*:\/\/[^:]*|[^:/@]*)(?::.*)@/s, "$1:***@").replace(/^([^?]*:\/\/[^?]*?)\/?\?.*$/s, "$1");
+  return text
+    .replace(/^([^:/@]*:\/\/[^:]*|[^:/@]*(?!:\/\/))(?::.*)@/s, "$1:***@")
+    .replace(/^([^?]*:\/\/[^?]*?)\/?\?.*$/s, "$1");
 }
 
 export function schemeOf(address: string): string | undefined {
