@@ -6,7 +6,7 @@ import { fileFailure } from "../disk.js";
 import type { Peer } from "./errors.js";
 
 const SSL_MODES = ["DISABLED", "PREFERRED", "REQUIRED", "VERIFY_CA", "VERIFY_IDENTITY"];
-const OPTIONS = ["ssl-mode", "ssl-ca", "ssl-cert", "ssl-key"];
+const OPTIONS = ["ssl-mode", "ssl-ca", "ssl-cert", "ssl-key", "server-public-key-path", "get-server-public-key"];
 const FORM = "Write it as mysql://user:password@host:port.";
 
 export interface Endpoint {
@@ -17,6 +17,8 @@ export interface Endpoint {
   tls: SslOptions | undefined;
   /** Whether a server without TLS is refused. */
   needsTls: boolean;
+  /** Without TLS, `caching_sha2_password` encrypts the password with a key of the server. */
+  rsa: { serverPublicKey?: Buffer; allowPublicKeyRetrieval: boolean };
 }
 
 function readPem(path: string | null): Buffer | undefined {
@@ -48,6 +50,7 @@ export function endpointOf(address: Address, { title }: Peer): Endpoint {
   // Any public authority would do otherwise, for a certificate of any name.
   if (mode === "VERIFY_CA" && !options.has("ssl-ca")) throw refusal("has VERIFY_CA and no ssl-ca", "Add ssl-ca=PATH.");
   const [ca, cert, key] = ["ssl-ca", "ssl-cert", "ssl-key"].map((name) => readPem(options.get(name)));
+  const serverPublicKey = readPem(options.get("server-public-key-path"));
   const checks = { rejectUnauthorized: mode.startsWith("VERIFY"), verifyIdentity: mode === "VERIFY_IDENTITY" };
   try {
     return {
@@ -57,6 +60,10 @@ export function endpointOf(address: Address, { title }: Peer): Endpoint {
       password: decodeURIComponent(url.password),
       tls: mode === "DISABLED" ? undefined : { ca, cert, key, ...checks },
       needsTls: mode !== "DISABLED" && mode !== "PREFERRED",
+      rsa: {
+        ...(serverPublicKey && { serverPublicKey }),
+        allowPublicKeyRetrieval: /^(|1|true|on)$/i.test(options.get("get-server-public-key") ?? "off"),
+      },
     };
   } catch {
     throw refusal("has a user name or password that is not UTF-8", FORM);

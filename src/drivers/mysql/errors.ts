@@ -139,6 +139,15 @@ export function connectionFailure(error: unknown, peer: Peer): TailraceError {
   const isCutOff = syscall !== undefined || /socket disconnected/.test(cause);
   if (code === "HANDSHAKE_SSL_ERROR" && !isCutOff)
     return refusal("failed the TLS handshake", "Check ssl-mode and ssl-ca in the address, and the host's name.");
+  if (/RSA public key/.test(cause)) {
+    const remedy =
+      "Use TLS. Or add server-public-key-path=FILE to the address, or on a trusted network get-server-public-key=true.";
+    return new TailraceError(
+      "usage",
+      `${peer.title} takes a password without TLS only if it is encrypted with its key.`,
+      remedy,
+    );
+  }
   if (/AUTH|PASSWORD/.test(code))
     return refusal("asks for an unsupported way to sign in", "Use caching_sha2_password or mysql_native_password.");
   const remedy = "Check the host, the port, and that it is a MySQL or MariaDB server.";

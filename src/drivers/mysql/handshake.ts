@@ -9,14 +9,14 @@ const KEEP_ALIVE_MS = 30_000;
 /** These would change `sql_mode`, or the form of packets. */
 const FLAGS = ["-IGNORE_SPACE", "-SESSION_TRACK", "-CLIENT_QUERY_ATTRIBUTES"];
 
-function signIn({ host, port, user, password }: Endpoint, ssl: SslOptions | undefined): Promise<Socket> {
+function signIn({ host, port, user, password, rsa }: Endpoint, ssl: SslOptions | undefined): Promise<Socket> {
   const stream = connect({ host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE_MS });
   // The driver names no host to TLS for an IP address. Node would then check the certificate against "localhost".
   Object.assign(stream, { _host: host });
   return new Promise<Socket>((resolve, reject) => {
     const driver = createConnection({
       ...{ stream, host, port, user, password, ssl, flags: FLAGS, charset: "UTF8MB4_GENERAL_CI" },
-      ...{ multipleStatements: true, connectTimeout: CONNECT_TIMEOUT_MS },
+      ...{ multipleStatements: true, connectTimeout: CONNECT_TIMEOUT_MS, ...rsa },
       connectAttributes: { program_name: "tailrace" },
     });
     driver.on("error", reject);
