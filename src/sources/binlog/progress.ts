@@ -4,7 +4,7 @@ import { parsePreviousGtids } from "../../formats/binlog/events/gtid.js";
 import { GtidSet } from "../../formats/binlog/gtid-set.js";
 import { failureAt, type PlacedEvent } from "./log.js";
 import { toPosition } from "./position.js";
-import { proofText } from "./proof.js";
+import { parseProof, proofText } from "./proof.js";
 import type { Transaction } from "./transactions.js";
 
 /** A bookmark stays small. The prepare of any other XA transaction is searched for. */
@@ -32,6 +32,11 @@ export class Progress {
     this.prepared = new Map(Object.entries((isThisLog && start.prepared) || {}));
   }
 
+  private get isProved(): boolean {
+    const { proof, server } = this.start;
+    return proof !== undefined && server === this.server && parseProof(proof).last !== undefined;
+  }
+
   /** Passes an event that is in no transaction, and tells whether the point moved. */
   pass(placed: PlacedEvent): boolean {
     const { event, file, start, end, stamp } = placed;
@@ -43,6 +48,8 @@ export class Progress {
     }
     const { last } = this;
     if (start === end && last?.end === end && last.file === file && last.stamp === stamp) return false;
+    // A heartbeat at the starting point would prove less than that does.
+    if (start === end && !last && this.isProved && toPosition(file, end) === this.start.position) return false;
     this.last = placed;
     return true;
   }

@@ -1,4 +1,4 @@
-import type { SourceContext } from "../../change/context.js";
+import type { Reporter, SourceContext } from "../../change/context.js";
 import type { Bookmark } from "../../change/position.js";
 import type { TableChange } from "../../change/rows/change.js";
 import type { TableLogRequest } from "../../change/rows/source.js";
@@ -16,6 +16,7 @@ import { Assembler, type Transaction } from "./transactions.js";
 import { originOf, type Sink, Translator } from "./translate.js";
 
 const PAGE_ENTRIES = 1000;
+const SILENT: Reporter = { info() {}, warn() {}, altered() {} };
 
 class EventEntry implements RawEntry<TableChange> {
   constructor(
@@ -68,7 +69,8 @@ class RawReader implements Sink {
     private readonly request: TableLogRequest,
     context: SourceContext,
   ) {
-    this.shapes = new Shapes(log, request, context);
+    // Events show no columns, so nothing is amiss where those are unknown.
+    this.shapes = new Shapes(log, request, { ...context, reporter: SILENT });
     this.translator = new Translator(this.shapes, request, context, this);
     this.assembler = new Assembler(context.scratchFolder, ({ type }) => roleOf(type) === "query");
     this.progress = new Progress(request.after, log.server);

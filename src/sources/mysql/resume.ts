@@ -77,7 +77,6 @@ export class Resumption {
             if (placed.end !== offset || digestOf(placed) !== proof?.last?.digest)
               throw this.replaced(`${file} holds other events there`);
             isFound = true;
-            yield { events: [placed], isEarlier: true };
           }
         }
         if (isFound) yield { events };

@@ -4,14 +4,14 @@ import { tempFolder } from "../../support/cli.js";
 import { defaultMysqlVersion as version } from "../../support/programs.js";
 import { describeWithServers } from "../../support/suites.js";
 import { useTables } from "../../support/tables/scenario.js";
-import { bookmarkOf, expectInSync, expectRefusal, idsOf, read, syncOnce, tryRead } from "./support.js";
+import { bookmarkOf, expectInSync, expectRefusal, idsOf, ROWS, read, syncOnce, tryRead } from "./support.js";
 
 describeWithServers("access to a binlog", { mysql: [version] }, () => {
   const folder = tempFolder();
   afterAll(() => folder.remove());
   const { caFile, serverFile } = makeCertificates(folder.path);
   const tls = [`--ssl-ca=${caFile}`, `--ssl-cert=${serverFile}`, `--ssl-key=${serverFile}`];
-  const s = useTables({ source: { args: [...tls, "--binlog-ignore-db=unlogged"] } });
+  const s = useTables({ source: { args: [...ROWS, ...tls, "--binlog-ignore-db=unlogged"] } });
 
   /** A user with the server's default way to sign in: caching_sha2_password from MySQL 8 on. */
   async function user(privileges, requirement = "") {
@@ -23,7 +23,7 @@ describeWithServers("access to a binlog", { mysql: [version] }, () => {
   const LEAST = "REPLICATION SLAVE, REPLICATION CLIENT";
 
   it.each([
-    ["without TLS", "", () => "?ssl-mode=DISABLED"],
+    ["without TLS", "", () => "?ssl-mode=DISABLED&get-server-public-key=true"],
     ["over verified TLS", "REQUIRE SSL", () => `?ssl-mode=VERIFY_IDENTITY&ssl-ca=${caFile}`],
   ])("copies and follows with the documented privileges, %s", async (_, requirement, options) => {
     const source = (await user(LEAST, requirement)) + options();
@@ -33,6 +33,12 @@ describeWithServers("access to a binlog", { mysql: [version] }, () => {
     await s.sql("ALTER TABLE t ADD v INT; INSERT INTO t VALUES (2, 2)");
     await expectInSync(s, { source });
     expect(idsOf(await read(source, { from }))).toEqual([2]);
+  });
+
+  it.skipIf(/5.7|mariadb/.test(version))("asks for the server's key only if told to, and can be given it", async () => {
+    const source = `${await user(LEAST)}?ssl-mode=DISABLED`;
+    await expectRefusal(read(source), 2, /server-public-key-path/);
+    await expectInSync(s, { source: `${source}&server-public-key-path=${s.source.data}/public_key.pem` });
   });
 
   it.each(["REPLICATION SLAVE", "REPLICATION CLIENT"])("names the privileges when %s is missing", async (missing) => {

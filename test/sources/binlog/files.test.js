@@ -7,10 +7,23 @@ import { run } from "../../support/cli.js";
 import { defaultMysqlVersion as version } from "../../support/programs.js";
 import { describeWithServers } from "../../support/suites.js";
 import { expectFailure, expectSuccess, query, useTables } from "../../support/tables/scenario.js";
-import { bookmarkOf, expectError, expectInSync, expectRefusal, idsOf, offsetOf, read, resetLog, rotate, syncOnce, tryRead } from "./support.js";
+import {
+  bookmarkOf,
+  expectError,
+  expectInSync,
+  expectRefusal,
+  idsOf,
+  offsetOf,
+  ROWS,
+  read,
+  resetLog,
+  rotate,
+  syncOnce,
+  tryRead,
+} from "./support.js";
 
 describeWithServers("binlog files", { mysql: [version] }, () => {
-  const s = useTables();
+  const s = useTables({ source: { args: ROWS } });
   /** Copies of three closed files and an open one. The nth holds the rows 10n + 1 and 10n + 2. */
   let files;
   /** Where each row's transaction begins. */
@@ -71,7 +84,10 @@ describeWithServers("binlog files", { mysql: [version] }, () => {
     await expectRefusal(syncOnce(s, { source }), 2, /binlog.000003 is missing/);
     expect(synced()).toEqual([1, 2, 11, 12]);
     const { changes, warnings } = await tryRead(source);
-    expect([idsOf(changes), warnings]).toEqual([[1, 2, 11, 12, 31, 32], [expect.stringMatching(/binlog.000003 is missing/)]]);
+    expect([idsOf(changes), warnings]).toEqual([
+      [1, 2, 11, 12, 31, 32],
+      [expect.stringMatching(/binlog.000003 is missing/)],
+    ]);
     await expectInSync(s, { source: files });
   });
 
@@ -90,7 +106,11 @@ describeWithServers("binlog files", { mysql: [version] }, () => {
   it.each([
     ["is truncated", (bytes) => bytes.subarray(0, bytes.lastIndexOf("row 12")), /truncated/],
     ["is cut between events", (bytes) => bytes.subarray(0, offsetOf(at[12])), /lacks its end/],
-    ["fails a checksum", (bytes) => bytes.fill("R", bytes.lastIndexOf("row 12"), bytes.lastIndexOf("ow 12")), /checksum/],
+    [
+      "fails a checksum",
+      (bytes) => bytes.fill("R", bytes.lastIndexOf("row 12"), bytes.lastIndexOf("ow 12")),
+      /checksum/,
+    ],
     ["has an impossible size", (bytes) => bytes.fill(0xff, offsetOf(at[12]) + 9, offsetOf(at[12]) + 13), /claims/],
   ])("applies all before the fault in a file that %s", async (_, spoil, pattern) => {
     const whole = readFileSync(files[1]);
@@ -102,9 +122,9 @@ describeWithServers("binlog files", { mysql: [version] }, () => {
     await expectInSync(s, { source: files });
   });
 
-  it("refuses a closed file that is cut between events, even if it is the last", async () => {
+  it("warns of a closed file that is cut between events, even if it is the last", async () => {
     rewrite(files[1], (bytes) => bytes.subarray(0, offsetOf(at[12])));
-    await expectRefusal(syncOnce(s, { source: files.slice(0, 2) }), 2, /lacks its end/);
+    expect((await tryRead(files.slice(0, 2))).warnings).toEqual([expect.stringMatching(/000002 lacks its end/)]);
   });
 
   it("never passes an event that it does not know", async () => {
@@ -147,9 +167,16 @@ describeWithServers("binlog files", { mysql: [version] }, () => {
 
     await rotate(s.source);
     await s.sql("INSERT INTO t VALUES (41, 'a'); ALTER TABLE t CHANGE v w TEXT; INSERT INTO t VALUES (42, 'b')");
-    const rows = async (schema) => (await read(s.source.binlogs().at(-1), { schema, op: "insert" })).map(({ after }) => after);
-    expect(await rows(dump)).toEqual([{ id: 41, v: "a" }, { id: 42, w: "b" }]);
-    expect(await rows(s.source.uri)).toEqual([{ "@1": 41, "@2": "a" }, { id: 42, w: "b" }]);
+    const rows = async (schema) =>
+      (await read(s.source.binlogs().at(-1), { schema, op: "insert" })).map(({ after }) => after);
+    expect(await rows(dump)).toEqual([
+      { id: 41, v: "a" },
+      { id: 42, w: "b" },
+    ]);
+    expect(await rows(s.source.uri)).toEqual([
+      { "@1": 41, "@2": "a" },
+      { id: 42, w: "b" },
+    ]);
     expectError((await tryRead(files, { schema: s.file("none.sql") })).error, 2, /none.sql/);
   });
 });

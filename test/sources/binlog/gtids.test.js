@@ -7,7 +7,19 @@ import { describeWithServers } from "../../support/suites.js";
 import { query, range, useTables } from "../../support/tables/scenario.js";
 import { sleep, until } from "../../support/wait.js";
 import { startLink } from "./link.js";
-import { bookmarkOf, expectInSync, expectRefusal, hasNewWords, idsOf, purgeOld, read, resetLog, rotate, syncOnce } from "./support.js";
+import {
+  bookmarkOf,
+  expectInSync,
+  expectRefusal,
+  hasNewWords,
+  idsOf,
+  purgeOld,
+  ROWS,
+  read,
+  resetLog,
+  rotate,
+  syncOnce,
+} from "./support.js";
 
 const TABLE = "CREATE TABLE t (id INT, v TEXT)";
 
@@ -30,7 +42,7 @@ async function replicate(replica, source) {
 
 for (const version of new Set([defaultMysqlVersion, process.env.TAILRACE_TEST_MYSQL ?? "mariadb"])) {
   describeWithServers(`GTIDs on ${version}`, { mysql: [version] }, () => {
-    const s = useTables({ source: { version, gtids: true } });
+    const s = useTables({ source: { version, gtids: true, args: ROWS } });
     const ids = async (source, options) => idsOf(await read(source, { include: `${s.name}.*`, ...options }));
     const insert = (id, server = s.source) => server.query(`INSERT INTO ${s.name}.t VALUES (${id}, 'v')`);
     let link;
@@ -45,7 +57,13 @@ for (const version of new Set([defaultMysqlVersion, process.env.TAILRACE_TEST_MY
     });
 
     it("follows a failover behind one address, with an XA transaction open across it", async () => {
-      const args = ["--log-slave-updates", "--relay-log=relay", "--relay-log-purge=0", "--max-relay-log-size=4096"];
+      const args = [
+        ...ROWS,
+        "--log-slave-updates",
+        "--relay-log=relay",
+        "--relay-log-purge=0",
+        "--max-relay-log-size=4096",
+      ];
       replica = await startMysql({ version, gtids: true, args });
       await rotate(replica);
       const replication = await replicate(replica, s.source);
@@ -58,6 +76,8 @@ for (const version of new Set([defaultMysqlVersion, process.env.TAILRACE_TEST_MY
       await insert(3);
       await expectInSync(s, { source: link.uri });
 
+      // Nothing new is read, and the checkpoint must keep its GTIDs.
+      await syncOnce(s, { source: link.uri, until: new Date(Date.now() + 300), once: false });
       link.server = replica;
       await expectRefusal(syncOnce(s, { source: link.uri }), 1, /lacks transactions that were already read/);
       await replication.start();
@@ -100,23 +120,26 @@ for (const version of new Set([defaultMysqlVersion, process.env.TAILRACE_TEST_MY
       await expectInSync(s);
     });
 
-    it.runIf(hasNewWords({ version }) || version === "mariadb")("resumes with tags, or with several domains", async () => {
-      const from = await executed(s.source);
-      await s.sql(s.source.isMariadb ? "SET gtid_domain_id = 5" : "SET gtid_next = 'AUTOMATIC:blue'");
-      await s.sql("INSERT INTO t VALUES (1, 'a')");
-      const between = await executed(s.source);
-      await insert(2);
-      await s.sql("INSERT INTO t VALUES (3, 'a')");
-      expect(await ids(s.source.uri, { from: between })).toEqual([2, 3]);
-      await expectInSync(s, { from });
-      expect(bookmarkOf(s).gtids).toBe(await executed(s.source));
-    });
+    it.runIf(hasNewWords({ version }) || version === "mariadb")(
+      "resumes with tags, or with several domains",
+      async () => {
+        const from = await executed(s.source);
+        await s.sql(s.source.isMariadb ? "SET gtid_domain_id = 5" : "SET gtid_next = 'AUTOMATIC:blue'");
+        await s.sql("INSERT INTO t VALUES (1, 'a')");
+        const between = await executed(s.source);
+        await insert(2);
+        await s.sql("INSERT INTO t VALUES (3, 'a')");
+        expect(await ids(s.source.uri, { from: between })).toEqual([2, 3]);
+        await expectInSync(s, { from });
+        expect(bookmarkOf(s).gtids).toBe(await executed(s.source));
+      },
+    );
 
     it.each(["cut", "silence"])("gives a transaction once, whole, when the link fails inside it: %s", async (kind) => {
       await syncOnce(s);
       await s.sql("INSERT INTO t VALUES ?", [range(1000, (id) => [id, "x".repeat(1000)])]);
       link.fault = { kind, after: 400_000 };
-      await expectInSync(s, { source: link.uri, retryFor: "2m", timeout: kind === "cut" ? "30s" : "1s" });
+      await expectInSync(s, { source: link.uri, retryFor: "2m", timeout: kind === "cut" ? "30s" : "2s" });
       expect(link.faults).toBe(1);
     });
 

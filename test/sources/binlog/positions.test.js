@@ -16,6 +16,7 @@ import {
   idsOf,
   offsetOf,
   purgeOld,
+  ROWS,
   read,
   resetLog,
   rotate,
@@ -27,7 +28,7 @@ const TABLE = "CREATE TABLE t (id INT PRIMARY KEY)";
 const nextSecond = () => sleep(1010 - (Date.now() % 1000));
 
 describeWithServers("positions in a server's binlog", { mysql: [version] }, () => {
-  const s = useTables();
+  const s = useTables({ source: { args: ROWS } });
   const ids = async (options) => idsOf(await read(s.source.uri, { include: `${s.name}.*`, ...options }));
 
   /** Gives the position before each insert. */

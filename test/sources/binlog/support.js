@@ -4,6 +4,9 @@ import { readChanges, sync } from "../../../dist/index.js";
 import { sqliteCheckpoint } from "../../support/scenario.js";
 import { until } from "../../support/wait.js";
 
+/** MariaDB logs statements by default. */
+export const ROWS = ["--binlog-format=ROW"];
+
 /** What a log gives: `changes`, `warnings`, and the `error` that ended it, if any. */
 export async function tryRead(source, options = {}) {
   const outcome = { changes: [], warnings: [] };
@@ -29,7 +32,7 @@ export const idsOf = (changes) =>
 /** Syncs the test's database into its SQLite file. */
 export function syncOnce(s, options = {}) {
   const places = { source: s.source.uri, targets: `sqlite:${s.sqlite}`, state: s.file("state") };
-  return sync({ ...places, include: `${s.name}.*`, once: true, retryFor: "1ms", ...options });
+  return sync({ ...places, include: `${s.name}.*`, once: true, retryFor: "1ms", onNotice() {}, ...options });
 }
 
 export async function expectInSync(s, options) {

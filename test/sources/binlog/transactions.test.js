@@ -11,6 +11,7 @@ import {
   expectRefusal,
   idsOf,
   purgeOld,
+  ROWS,
   read,
   rotate,
   syncOnce,
@@ -21,7 +22,9 @@ const TABLE = "CREATE TABLE t (id INT PRIMARY KEY, v LONGTEXT)";
 const isMariadb = version === "mariadb";
 
 describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
-  const s = useTables({ source: { args: ["--max-allowed-packet=128M", "--local-infile=1", "--secure-file-priv="] } });
+  const s = useTables({
+    source: { args: [...ROWS, "--max-allowed-packet=128M", "--local-infile=1", "--secure-file-priv="] },
+  });
   const logged = (options) => read(s.source.uri, { include: `${s.name}.*`, ...options });
 
   /** Leaves it prepared, in a session that the caller ends it in. */
@@ -60,6 +63,15 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
     await expectInSync(s);
     expect(query(s.sqlite, `SELECT id FROM "${s.name}.t" ORDER BY id`)).toEqual([{ id: 1 }, { id: 2 }]);
     expect(bookmarkOf(s).prepared).toBeUndefined();
+  });
+
+  it("commits a prepare that was the last thing read", async () => {
+    await s.sql(TABLE);
+    await syncOnce(s);
+    const decide = await prepare("'last'", "INSERT INTO t VALUES (1, 'a')");
+    await syncOnce(s);
+    await decide("COMMIT");
+    await expectInSync(s);
   });
 
   it("stops if the prepare of a commit is purged", async () => {
@@ -144,7 +156,6 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
   it("decides by the event, not by the server's binlog_format", async () => {
     await s.sql(`${TABLE}; INSERT INTO t VALUES (1, 'a')`);
     await syncOnce(s);
-    await s.sql("INSERT INTO t VALUES (2, 'b')");
     const before = await s.position();
     await s.sql("SET binlog_format = STATEMENT; UPDATE t SET v = 'c'");
     const { site } = await expectRefusal(syncOnce(s), 1, /logged as a statement/);

@@ -96,6 +96,10 @@ export class FileLog implements Log {
     }
     // A checkpoint at the head of the next file lets a later run go on with that file alone.
     const file = ends && successor(ends);
+    if (ends && !file && !(ends.first.event.flags & (EventFlag.inUse | EventFlag.relayLog)))
+      this.reporter.warn(
+        `${ends.last.file} lacks its end: it stops at ${ends.last.end}. It may be a copy that was cut short.`,
+      );
     if (ends && file && !this.names.includes(file)) {
       const { event } = ends.last;
       yield [{ event, file, start: FIRST_OFFSET, end: FIRST_OFFSET, stamp: String(event.serverId) }];
