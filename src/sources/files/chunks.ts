@@ -4,13 +4,13 @@ import { messageOf, TailraceError } from "../../change/errors.js";
 const CHUNK_BYTES = 1024 * 1024;
 
 /** A file's bytes. Each chunk has memory of its own, because entries keep pointing into it. */
-export async function* fileChunks(path: string, label: string): AsyncGenerator<Buffer, void> {
+export async function* fileChunks(path: string, label: string, size = CHUNK_BYTES): AsyncGenerator<Buffer, void> {
   let file: FileHandle | undefined;
   let offset = 0;
   try {
     file = await open(path);
     for (;;) {
-      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null);
+      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(size), 0, size, null);
       if (bytesRead === 0) return;
       offset += bytesRead;
       yield buffer.subarray(0, bytesRead);

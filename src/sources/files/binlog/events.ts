@@ -16,6 +16,8 @@ export interface FileOptions {
   onUnfinished?(offset: number): void;
 }
 
+/** The events of a small page are garbage before the collector has to move them. */
+const PAGE_BYTES = 128 * 1024;
 const ENCRYPTED = "the file is encrypted, and only its server has the key";
 const DECRYPT = "Give that server's address instead: it decrypts what it sends.";
 const JOINED = "Give the files one by one, under their own names.";
@@ -128,7 +130,7 @@ function beginsLog(bytes: Buffer, at: number): boolean {
 
 /** The events of a binlog or a relay log, gzipped or not. At a fault it yields the events before it, then throws. */
 export async function* fileEvents(file: NamedFile, options: FileOptions = {}): AsyncGenerator<PlacedEvent[]> {
-  const chunks = fileChunks(file.path, file.label);
+  const chunks = fileChunks(file.path, file.label, PAGE_BYTES);
   try {
     yield* new FileReader(await unpacked(chunks, file.label), file, options).read();
   } finally {
