@@ -1,5 +1,6 @@
 import type { Reporter } from "../../../change/context.js";
 import { TailraceError } from "../../../change/errors.js";
+import { defaultOf } from "../../../change/rows/defaults.js";
 import { type Cell, cellsOf, cellsText, type Row } from "../../../change/rows/row.js";
 import type { Column, Table } from "../../../change/rows/table.js";
 import { NeedsCopy } from "../../../change/rows/target.js";
@@ -73,7 +74,8 @@ export class Layout {
   }
 
   private required(cell: Cell | undefined, place: number): Cell {
-    if (cell !== undefined) return cell;
+    const known = cell === undefined ? defaultOf(this.table, place) : cell;
+    if (known !== undefined) return known;
     const { name } = this.table.columns[place] as Column;
     throw new NeedsCopy(this.ns, `the log leaves the column ${name} out of a new row, and its default is not known`);
   }
