@@ -33,6 +33,19 @@ function sqliteFailure(error: unknown, path: string): unknown {
 
 type Bound = null | number | bigint | string | Buffer;
 
+/** The library binds a number that is just above an integer, such as 1e-20, as an integer. It spares its negative. */
+function wouldBeRounded(value: Bound): value is number {
+  return typeof value === "number" && !Number.isInteger(value) && value - Math.floor(value) < Number.EPSILON;
+}
+
+/** The same statement, with each such number bound as its negative and negated again. */
+function withoutRounding(sql: string, values: Bound[]): [string, Bound[]] {
+  let place = 0;
+  const negate = (found: string): string =>
+    found === "?" && wouldBeRounded(values[place++] as Bound) ? "(-?)" : found;
+  return [sql.replace(/"[^"]*"|'[^']*'|\?/g, negate), values.map((value) => (wouldBeRounded(value) ? -value : value))];
+}
+
 /** A SQLite file, whose errors come with a cause and a next step. */
 export class Sqlite {
   private readonly database: DatabaseSyncInstance;
@@ -76,24 +89,32 @@ export class Sqlite {
     return statement;
   }
 
-  exec(sql: string): void {
-    this.explain(() => this.database.exec(sql));
+  private bind(sql: string, values: Bound[], usual = this.prepared(sql)): [StatementSyncInstance, Bound[]] {
+    if (!values.some(wouldBeRounded)) return [usual, values];
+    const [exactSql, exactValues] = withoutRounding(sql, values);
+    return [this.prepared(exactSql), exactValues];
   }
 
-  run(sql: string, ...values: string[]): void {
-    this.explain(() => this.prepared(sql).run(...values));
+  exec(sql: string): void {
+    this.explain(() => this.database.exec(sql));
   }
 
   /** Gives how many rows each run changed. */
   runEach(sql: string, runs: Bound[][]): number[] {
     return this.explain(() => {
-      const statement = this.prepared(sql);
-      return runs.map((values) => Number(statement.run(...values).changes));
+      const usual = this.prepared(sql);
+      return runs.map((values) => {
+        const [statement, bound] = this.bind(sql, values, usual);
+        return Number(statement.run(...bound).changes);
+      });
     });
   }
 
   rows<Row extends unknown[] = [string]>(sql: string, ...values: Bound[]): Row[] {
-    return this.explain(() => this.prepared(sql).all(...values)) as Row[];
+    return this.explain(() => {
+      const [statement, bound] = this.bind(sql, values);
+      return statement.all(...bound) as Row[];
+    });
   }
 
   /** The first column of the first row. */
