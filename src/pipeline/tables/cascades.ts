@@ -1,5 +1,7 @@
 import type { Dependent, RowChange } from "../../change/rows/change.js";
+import { isLooselyCompared } from "../../change/rows/collation.js";
 import { type Cell, cellsOf, cellsText, type Row } from "../../change/rows/row.js";
+import type { Column } from "../../change/rows/table.js";
 import type { Tracked } from "../state.js";
 import type { TableSession } from "./session.js";
 
@@ -30,6 +32,24 @@ function joined(steps: Step[]): Step[] {
   return [...groups.values()].flatMap((alike) => [...alike.values()]);
 }
 
+/** Where a step writes text that the parent did not change. The source leaves the child's own spelling there. */
+function respelled({ dependent: { table, columns }, values, set }: Step): number[] {
+  const isText = (at: number): boolean => isLooselyCompared(table.columns[columns[at] as number] as Column);
+  return [...columns.keys()].filter((at) => isText(at) && values.some((old) => old[at] === set?.[at]));
+}
+
+function feedsVirtualColumn({ table, columns }: Dependent): boolean {
+  return columns.some((column) => table.virtualBases?.includes(column));
+}
+
+/** Why an update has not left the rows as the source's did, if so. Each begins with its old values of the foreign key. */
+function whyWrong(step: Step, rows: Cell[][]): string | undefined {
+  if (rows.length > 0 && feedsVirtualColumn(step.dependent))
+    return "a foreign key changed a generated column, unlogged";
+  const isLost = respelled(step).some((at) => rows.some((row) => row[at] !== step.set?.[at]));
+  return isLost ? "a foreign key changed rows that spell a part of it in their own way" : undefined;
+}
+
 /** These foreign keys, and all that they may cascade to in turn. */
 function reachable(dependents: readonly Dependent[]): Dependent[] {
   const found = new Set(dependents);
@@ -37,8 +57,9 @@ function reachable(dependents: readonly Dependent[]): Dependent[] {
   return [...found];
 }
 
-export function warnOfUnseenCascades({ writer, shared, progress }: TableSession, ns: string): void {
+export function warnOfUnseenCascades({ writer, shared, progress, cascaded }: TableSession, ns: string): void {
   if (writer.cascade) return;
+  cascaded.set(ns, "");
   shared.reporter.warn(
     `Foreign keys cascade to ${ns}. Before MySQL 9.6 the log omits those rows, and ${progress.target} holds no ` +
       "rows to work them out from, so they get no lines.",
@@ -137,8 +158,9 @@ export class Cascades {
   }
 
   /** Takes one step, and gives those that follow from it. */
-  private async take({ dependent, values, set }: Step): Promise<Step[]> {
+  private async take(step: Step): Promise<Step[]> {
     const { session } = this;
+    const { dependent, values, set } = step;
     const { ns, table, columns } = dependent;
     const further = dependent.dependents.filter(
       ({ parentColumns }) => !set || parentColumns.some((column) => columns.includes(column)),
@@ -155,8 +177,15 @@ export class Cascades {
       return [];
     }
     if (tracked.copy) await this.lose(further, `a foreign key cascaded through ${ns}, which is half-copied`);
-    const returning = [...new Set(further.flatMap(({ parentColumns }) => parentColumns))];
+    const watched = set && (respelled(step).length > 0 || feedsVirtualColumn(dependent)) ? columns : [];
+    const returning = [...new Set([...watched, ...further.flatMap(({ parentColumns }) => parentColumns)])];
     const rows = (await session.writer.cascade?.({ ns: tracked.target, table, columns, values, set, returning })) ?? [];
+    const why = watched.length > 0 && whyWrong(step, rows);
+    if (why) {
+      session.lose(ns, why);
+      await this.lose(further, why);
+      return [];
+    }
     return further.flatMap((next) =>
       rows.flatMap((row) => {
         const old = next.parentColumns.map((column) => row[returning.indexOf(column)] as Cell);

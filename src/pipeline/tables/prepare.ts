@@ -2,6 +2,7 @@ import type { Origin } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
 import type { Snapshot } from "../../change/rows/source.js";
 import { saveStart, unfinishedCopy } from "../resume.js";
+import { warnOfUnseenCascades } from "./cascades.js";
 import type { StartAgain, TableSession } from "./session.js";
 
 /**
@@ -64,6 +65,7 @@ export async function resume(session: TableSession, restart: StartAgain | undefi
     if (!session.isSelected(ns)) catalog.delete(ns);
     await session.saveIfMany();
   }
+  for (const ns of session.cascaded.entries.keys()) if (catalog.get(ns)) warnOfUnseenCascades(session, ns);
   for (const ns of restart?.namespaces ?? []) {
     await session.track(ns);
     session.lose(ns, (restart as StartAgain).message);

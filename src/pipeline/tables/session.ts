@@ -25,6 +25,8 @@ export class TableSession extends Ledger<TableSource> {
   readonly history: Notes;
   /** The stored programs that are ours to drop, by their names in the target. */
   readonly programs: Notes;
+  /** For a stream: the tables that foreign keys cascade to, which each run warns of. */
+  readonly cascaded: Notes;
 
   constructor(
     opening: Opening<TableSource>,
@@ -33,6 +35,7 @@ export class TableSession extends Ledger<TableSource> {
     super(opening);
     this.history = new Notes("schema:", opening.stored);
     this.programs = new Notes("program:", opening.stored);
+    this.cascaded = new Notes("cascaded:", opening.stored);
   }
 
   readonly naming: Naming = (ns) => {
@@ -45,11 +48,12 @@ export class TableSession extends Ledger<TableSource> {
   }
 
   protected override get changeCount(): number {
-    return super.changeCount + this.history.changeCount + this.programs.changeCount;
+    return super.changeCount + this.history.changeCount + this.programs.changeCount + this.cascaded.changeCount;
   }
 
   save(): Promise<void> {
-    return this.commit(this.checkpoint, [...this.history.takeChanges(), ...this.programs.takeChanges()]);
+    const notes = [this.history, this.programs, this.cascaded].flatMap((each) => each.takeChanges());
+    return this.commit(this.checkpoint, notes);
   }
 
   isSelected(ns: string): boolean {

@@ -110,6 +110,8 @@ class TableWrite {
       for (const [place, column] of patched.entries()) {
         const old = stored?.[place];
         const json = typeof old === "string" ? row.jsonPatch?.(column)?.apply(old) : undefined;
+        if (json === undefined && old?.includes("\ufffd"))
+          throw new NeedsCopy(net.first.ns, "the log patches JSON that the target may not hold as it is");
         if (json === undefined) return this.report([net], [0], stored ? "mismatch" : "missing");
         cells[column] = layout.patched(json, column);
       }

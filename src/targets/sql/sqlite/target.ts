@@ -84,7 +84,8 @@ class SqliteRowDialect extends SqliteDialect implements RowDialect {
   async analyze(): Promise<void> {}
 
   bucket(column: string): string {
-    const isPrintable = `${column} NOT GLOB '*[^ -~]*' AND length(${column}) = octet_length(${column})`;
+    // It goes into an index, and a reader's SQLite before 3.43 could not open a file that used `octet_length`.
+    const isPrintable = `${column} NOT GLOB '*[^ -~]*' AND length(${column}) = length(CAST(${column} AS BLOB))`;
     return `CASE WHEN ${isPrintable} THEN substr(lower(rtrim(${column})), 1, ${BUCKET_LENGTH}) ELSE '' END`;
   }
 
