@@ -119,7 +119,7 @@ class Campaign {
       // Only MySQL 9.6 and later log what foreign keys cascade to, and a stream cannot work it out.
       const unseen = kind === "jsonl" && this.places.source.version !== "9.6" ? CASCADED_TO : [];
       const select = (ns) => !this.excluded.includes(ns) && !unseen.includes(ns);
-      this.faults.push(...(await differencesOf(this.places, [kind], { select })));
+      this.faults.push(...(await differencesOf(this.places, [kind], { select, mayRepeat: this.lock === "none" })));
     }
   }
 }

@@ -42,7 +42,10 @@ export function compareRowsMongo(source, client, options = {}) {
   return compareWith(source, options, (wanted, tables) => readMongoTables(client, wanted, tables), heldByMongo);
 }
 
-/** Replays the lines. They lack what foreign keys cascade to, so leave such tables out with `select`. */
+/**
+ * Replays the lines. They lack what foreign keys cascade to, so leave such tables out with `select`. After a copy with
+ * no lock they repeat what the copy shows, which `mayRepeat` allows.
+ */
 export function compareRowsJsonl(source, path, options = {}) {
-  return compareWith(source, options, (wanted) => readJsonlTables(path, wanted));
+  return compareWith(source, options, (wanted) => readJsonlTables(path, wanted, options));
 }

@@ -39,6 +39,9 @@ const EXPECTED = new Set([
   1050, 1054, 1060, 1061, 1062, 1066, 1091, 1146, 1296, 1451, 1452, 1761, 1786, 3008, 1017, 1025,
 ]);
 
+/** A copy that locks tables one by one may make a transaction the victim of this. */
+const DEADLOCK = 1213;
+
 const KINDS = `kinds (id, ${COLUMNS.map(([name]) => `\`${name}\``)})`;
 /** A statement with LIMIT must pick the same rows on a replica. */
 const IN_ORDER = "ORDER BY HEX(body), weight";
@@ -173,7 +176,7 @@ export class TableWorkload {
 
   async #try(sql) {
     await this.session.query(sql).catch((error) => {
-      if (!EXPECTED.has(error.errno)) throw new Error(`${error.errno} ${error.message}: ${sql.slice(0, 200)}`);
+      if (!EXPECTED.has(error.errno)) throw error;
     });
   }
 
@@ -227,6 +230,13 @@ export class TableWorkload {
   }
 
   async step() {
+    await this.#step().catch((error) => {
+      if (error.errno !== DEADLOCK) throw error;
+      return this.session.query("ROLLBACK");
+    });
+  }
+
+  async #step() {
     const { random } = this;
     const kinds = Object.keys(WRITES);
     const roll = random.fraction();

@@ -1,4 +1,4 @@
-// Replays the lines as a strict consumer would: a change that does not fit is a fault.
+// Replays the lines as a consumer would, by upserts. Once a table's copy is over, a line that does not fit is a fault.
 import { existsSync, readFileSync } from "node:fs";
 import { readJson } from "../json.js";
 import { cellText, jsonText, kindOf } from "./cells.js";
@@ -27,6 +27,7 @@ class ReplayedTable {
   faults = [];
   /** Only a table without a key has more than one row under an identity. */
   #rows = new Map();
+  #isLogged = false;
 
   constructor(shape) {
     this.#reshape(shape);
@@ -50,17 +51,20 @@ class ReplayedTable {
     const identity = this.#identity(row);
     const twins = this.#rows.get(identity) ?? [];
     if (twins.length > 0 && this.key.length > 0) this.faults.push(`the key ${identity} is inserted twice`);
-    this.#rows.set(identity, [...twins, row]);
+    this.#rows.set(identity, this.key.length > 0 ? [row] : [...twins, row]);
   }
 
   write(line) {
     const [before, after] = ["before", "after"].map((name) => line.has(name) && cellsOf(line.get(name)));
     const old = before ? this.#rows.get(this.#identity(before))?.pop() : new Map();
-    if (!old) return void this.faults.push(`a line changes the missing row ${this.#identity(before)}`);
-    if (!after) return;
-    const row = new Map([...old, ...after]);
+    if (!old) this.faults.push(`a line changes the missing row ${this.#identity(before)}`);
+    if (!after || (!old && after.size < this.columns.length)) return;
+    const row = new Map([...(old ?? []), ...after]);
     for (const [name, steps] of line.get("patch") ?? []) row.set(name, patched(old.get(name), steps));
     this.#add(row);
+    // A copy that was resumed brings rows that the log has spoken of meanwhile.
+    if (!line.has("transaction") && this.key.length > 0 && this.#isLogged) this.faults = [];
+    this.#isLogged ||= line.has("transaction");
   }
 
   truncate() {
@@ -90,7 +94,7 @@ function replayDdl(tables, text, line) {
   if (action === "dropDatabase") for (const name of tables.keys()) if (name.startsWith(`${ns}.`)) tables.delete(name);
 }
 
-export function readJsonlTables(path, wanted) {
+export function readJsonlTables(path, wanted, { mayRepeat }) {
   const tables = new Map();
   for (const text of existsSync(path) ? readFileSync(path, "utf8").split("\n").slice(0, -1) : []) {
     const line = readJson(text);
@@ -98,5 +102,6 @@ export function readJsonlTables(path, wanted) {
     else if (tables.has(line.get("ns"))) tables.get(line.get("ns")).write(line);
     else throw new Error(`A line is about a table that no line has created: ${text.slice(0, 300)}`);
   }
+  if (mayRepeat) for (const table of tables.values()) table.faults = [];
   return new Map([...tables].filter(([ns]) => wanted(ns)));
 }

@@ -68,6 +68,9 @@ const OBJECTS = {
 /** What `SHOW CREATE TABLE` says depends on how the table came about: on its counter, and on which defaults were spelled out. */
 const comparable = (sql) => sql.replace(/ AUTO_INCREMENT=\d+/, "").replace(/ CHARACTER SET \w+(?= COLLATE)/g, "");
 
+/** MySQL keeps the one after a body only if more statements followed in the same query. */
+const withoutSemicolon = (text) => text?.replace(/;$/, "");
+
 export function readMysqlDefinitions(server, wanted) {
   return withSession(server, async (query) => {
     const definitions = new Map();
@@ -80,7 +83,7 @@ export function readMysqlDefinitions(server, wanted) {
     for (const [kind, selection] of Object.entries(OBJECTS)) {
       for (const [db, name, ...parts] of await query(`SELECT ${selection}`)) {
         const label = `the ${kind} ${db}.${name}${kind === "trigger" || kind === "routine" ? ` (${parts[0]})` : ""}`;
-        if (wanted(`${db}.${name}`)) definitions.set(label, JSON.stringify(parts));
+        if (wanted(`${db}.${name}`)) definitions.set(label, JSON.stringify(parts.map(withoutSemicolon)));
       }
     }
     return definitions;
