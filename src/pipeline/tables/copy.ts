@@ -113,8 +113,8 @@ export class TableCopy extends Copier<TableSession, RowChange> {
     const { programs, naming, writer } = session;
     if (writer.replica) {
       const wanted = new Set(snapshot.programs.map(({ ns }) => naming(ns)));
-      for (const ns of wanted) {
-        programs.set(ns, "");
+      for (const program of snapshot.programs) {
+        session.ownProgram(program);
         await session.saveIfMany();
       }
       await session.save();

@@ -5,6 +5,14 @@ import { saveStart, unfinishedCopy } from "../resume.js";
 import { warnOfUnseenCascades } from "./cascades.js";
 import type { StartAgain, TableSession } from "./session.js";
 
+/** They stay in the target as they are, and no later copy drops them. */
+async function disownUnselectedPrograms(session: TableSession): Promise<void> {
+  for (const [target, selectedBy] of [...session.programs.entries]) {
+    if (!session.isSelected(selectedBy)) session.programs.set(target, null);
+    await session.saveIfMany();
+  }
+}
+
 /**
  * Drops what the pipeline wrote before, and what stands where it will write. What is no longer selected stays, as it
  * does when a selection narrows. A crash here repeats the step.
@@ -20,6 +28,7 @@ async function clear(session: TableSession, more: string[], origin: Origin): Pro
     catalog.delete(ns);
     await session.saveIfMany();
   }
+  await disownUnselectedPrograms(session);
   for (const key of [...history.entries.keys()]) {
     history.set(key, null);
     await session.saveIfMany();
@@ -66,6 +75,7 @@ export async function resume(session: TableSession, restart: StartAgain | undefi
     await session.saveIfMany();
   }
   for (const ns of session.cascaded.entries.keys()) if (catalog.get(ns)) warnOfUnseenCascades(session, ns);
+  if (isNarrowed) await disownUnselectedPrograms(session);
   for (const ns of restart?.namespaces ?? []) {
     await session.track(ns);
     session.lose(ns, (restart as StartAgain).message);

@@ -1,6 +1,7 @@
 import { TailraceError } from "../../change/errors.js";
 import type { Bookmark } from "../../change/position.js";
-import type { TableSource } from "../../change/rows/source.js";
+import type { ProgramDefinition, TableSource } from "../../change/rows/source.js";
+import { splitTableNamespace, tableNamespace } from "../../change/rows/table.js";
 import type { Naming, RowWriter } from "../../change/rows/target.js";
 import { Ledger, type Opening } from "../ledger.js";
 import type { Tracked } from "../state.js";
@@ -23,7 +24,7 @@ export class StartAgain extends Error {
 export class TableSession extends Ledger<TableSource> {
   /** The source's schema history, as of the checkpoint. */
   readonly history: Notes;
-  /** The stored programs that are ours to drop, by their names in the target. */
+  /** The stored programs that are ours to drop, by their names in the target, each with the name that selects it. */
   readonly programs: Notes;
   /** For a stream: the tables that foreign keys cascade to, which each run warns of. */
   readonly cascaded: Notes;
@@ -58,6 +59,11 @@ export class TableSession extends Ledger<TableSource> {
 
   isSelected(ns: string): boolean {
     return this.shared.settings.selection.has(ns);
+  }
+
+  /** Notes a selected program as ours. A trigger is selected with its table, a view by name, others with their database. */
+  ownProgram({ ns, kind, on }: Pick<ProgramDefinition, "ns" | "kind"> & { on?: string | undefined }): void {
+    this.programs.set(this.naming(ns), on ?? (kind === "view" ? ns : tableNamespace(splitTableNamespace(ns)[0])));
   }
 
   /** Whether the checkpoint has yet to reach a point. */
