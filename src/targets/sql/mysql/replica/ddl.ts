@@ -1,7 +1,9 @@
 import type { Effect, SchemaChange } from "../../../../change/rows/change.js";
+import type { Statement } from "../../../../change/rows/statement.js";
 import { splitTableNamespace } from "../../../../change/rows/table.js";
 import { type Naming, NeedsCopy } from "../../../../change/rows/target.js";
 import { quoteName, quoteTable, quoteText } from "../../../../drivers/mysql/quote.js";
+import type { Edit } from "../../../../formats/ddl/rewrite.js";
 import { Schema } from "../../../../formats/ddl/schema.js";
 import { type Command, parseCommand } from "../../../../formats/ddl/syntax/command.js";
 import { settingsOf } from "../../../../formats/ddl/syntax/settings.js";
@@ -14,7 +16,7 @@ import { pipelineTag } from "../take-over.js";
 import type { Definitions } from "./definitions.js";
 import { type DdlStep, Journal } from "./journal.js";
 import type { Programs } from "./programs.js";
-import type { Replayer } from "./replayer.js";
+import { editsOf, type Replayer } from "./replayer.js";
 
 type EffectOf<Action> = Effect & { action: Action };
 
@@ -30,6 +32,14 @@ function movesValues(alters: EffectOf<"alter">[]): boolean {
     columns.some((origin, place) => "kept" in origin && origin.kept !== place) &&
     String(before?.columns.map(({ name }) => name)) === String(table?.columns.map(({ name }) => name));
   return alters.length > 1 || alters.some(permutes);
+}
+
+/** MySQL ends a `CREATE TABLE` so when its rows follow, and then allows nothing but them. */
+function withoutTransaction(statement: Statement): Edit[] {
+  return editsOf(statement, (reader) => {
+    const { start } = reader.peek();
+    return reader.accept("START", "TRANSACTION") ? { start, end: reader.end, text: "" } : undefined;
+  });
 }
 
 /** Follows the log's DDL. A statement that may name unselected things too is made anew from its effects. */
@@ -133,7 +143,7 @@ export class Ddl {
       await stored.requireName(ns);
       await definitions.requireDatabase(ns);
       try {
-        await this.replayer.runDdl(change.statement, naming);
+        await this.replayer.runDdl(change.statement, naming, withoutTransaction(change.statement));
       } catch (error) {
         if (!definitions.isForeign(error, change.statement.context.serverVersion)) throw error;
         const why = `it refused the source's definition (${error.serverMessage})`;
