@@ -21,9 +21,16 @@ const REMEDY = "Give --schema the output of mysqldump --no-data --databases, or 
 export function readSchemaScript(script: Buffer, options: ScriptOptions): Schema {
   const bytes = script.subarray(0, 3).equals(BYTE_ORDER_MARK) ? script.subarray(3) : script;
   const heading = bytes.toString("utf8", 0, HEADING_BYTES);
+  const form = /^\ufffd{2}.?\0/s.test(heading)
+    ? "is UTF-16"
+    : /^[^\n]*\r[^\n]+$/.test(heading) && "ends its lines with CR alone";
+  if (form) {
+    const remedy = "Save it as UTF-8 with LF or CRLF, or have mysqldump write it with --result-file.";
+    throw new TailraceError("usage", `${options.name} ${form}.`, remedy);
+  }
   const schema = new Schema(new Map(), { lowerCaseNames: options.lowerCaseNames });
   const context: QueryContext = {
-    database: options.database ?? /^-- Host: .* Database: (\S.*)$/m.exec(heading)?.[1],
+    database: options.database ?? /^-- Host: .* Database: (\S.*)$/m.exec(heading)?.[1]?.trimEnd(),
     serverVersion: /^-- Server version\s+(\S+)/m.exec(heading)?.[1],
   };
   const splitter = new Splitter(bytes);
@@ -42,7 +49,7 @@ export function readSchemaScript(script: Buffer, options: ScriptOptions): Schema
     const line = bytes.toString("latin1", 0, splitter.start).split("\n").length;
     throw new TailraceError(
       "usage",
-      `The statement at line ${line} of ${options.name} cannot be read: ${error.message}.`,
+      `The statement at line ${line} of ${options.name} cannot be read: ${error.message.replaceAll("\u00a0", "<no-break space>")}.`,
       REMEDY,
     );
   }
