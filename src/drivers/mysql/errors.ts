@@ -139,7 +139,7 @@ export function connectionFailure(error: unknown, peer: Peer): TailraceError {
   const isCutOff = syscall !== undefined || /socket disconnected/.test(cause);
   if (code === "HANDSHAKE_SSL_ERROR" && !isCutOff)
     return refusal("failed the TLS handshake", "Check ssl-mode and ssl-ca in the address, and the host's name.");
-  if (/RSA public key/.test(cause)) {
+  if (code === "PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED") {
     const remedy =
       "Use TLS. Or add server-public-key-path=FILE to the address, or on a trusted network get-server-public-key=true.";
     return new TailraceError(

@@ -163,7 +163,9 @@ export class Shapes {
   private async lookUp(mapped: Mapped, position: Position): Promise<void> {
     const { ns, map } = mapped;
     const outside = await this.consult(position);
-    const doubt = outside?.later.doubt(ns, position);
+    // A dump stands for the time before any DDL that has been read.
+    const isFromDump = this.given?.areTodays === false && !this.schema.whyUnknown(ns);
+    const doubt = isFromDump ? undefined : outside?.later.doubt(ns, position);
     const table = doubt ? undefined : outside?.schema.table(ns);
     const difference = table && misfit(map, table);
     if (!outside || !table || difference) {

@@ -73,6 +73,11 @@ for (const version of new Set([defaultMysqlVersion, process.env.TAILRACE_TEST_MY
       await s.sql("XA START 'k'; INSERT INTO t VALUES (2, 'xa'); XA END 'k'; XA PREPARE 'k'");
       await replication.catchUp();
       await replication.stop();
+      // They are small, so that a transaction may span several.
+      const relayLogs = readdirSync(replica.data).filter((name) => /^relay\.\d+$/.test(name));
+      expect(await ids(relayLogs.map((name) => join(replica.data, name)))).toEqual([1, ...range(30, (n) => 100 + n)]);
+      await syncOnce(s, { source: join(replica.data, "relay.index"), targets: `sqlite:${s.file("relayed.db")}` });
+      expect(query(s.file("relayed.db"), `SELECT count(v) n FROM "${s.name}.t"`)).toEqual([{ n: 31 }]);
       await insert(3);
       await expectInSync(s, { source: link.uri });
 
@@ -94,9 +99,6 @@ for (const version of new Set([defaultMysqlVersion, process.env.TAILRACE_TEST_MY
       expect(query(s.sqlite, `SELECT id FROM "${s.name}.t" ORDER BY id`).map(({ id }) => id)).toEqual(all);
       expect(bookmarkOf(s)).toMatchObject({ position: await replica.position(), gtids: await executed(replica) });
 
-      // Its relay logs are small, so that a transaction spans several.
-      const relayLogs = readdirSync(replica.data).filter((name) => /^relay\.\d+$/.test(name));
-      expect(await ids(relayLogs.map((name) => join(replica.data, name)))).toEqual([1, ...all.slice(7), 3, 4]);
       await s.sql("XA ROLLBACK 'k'");
     });
 

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { run } from "../../support/cli.js";
 import { defaultMysqlVersion as version } from "../../support/programs.js";
 import { describeWithServers } from "../../support/suites.js";
-import { expectSuccess, query, range, useTables } from "../../support/tables/scenario.js";
+import { expectFailure, expectSuccess, query, range, useTables } from "../../support/tables/scenario.js";
 import { until } from "../../support/wait.js";
 import {
   bookmarkOf,
@@ -182,6 +182,11 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
     expect(rows(changes)).toEqual([calm, { "@1": 1, "@2": "Oslo" }, bergen]);
     expect(warnings).toEqual([expect.stringMatching(/shops are not known .* DDL at binlog/)]);
     await expectRefusal(syncOnce(s, { from }), 1, /shops are not known .*--schema/);
+    writeFileSync(
+      s.file("then.sql"),
+      `USE ${s.name}; CREATE TABLE shops (id INT PRIMARY KEY, city TEXT) CHARSET utf8mb4`,
+    );
+    await expectInSync(s, { schema: s.file("then.sql") });
   });
 
   it("stops at rows of a table that was altered unlogged", async () => {
@@ -213,6 +218,30 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
     expect(lines.map(({ position, bytes }) => [position, Buffer.from(bytes, "base64").length])).toEqual(
       events.map(({ Pos, End_log_pos }) => [`${file}:${Pos}`, End_log_pos - Pos]),
     );
+  });
+
+  it("stops cleanly when a large transaction has nowhere to wait", async () => {
+    await s.sql(TABLE);
+    const from = await s.position();
+    await s.sql("INSERT INTO t VALUES (1, 'small'); INSERT INTO t VALUES (2, REPEAT('x', 9000000))");
+    const { code, stdout, stderr } = await run(["log", s.source.uri, "--from", from], {
+      env: { TMPDIR: s.file("none") },
+    });
+    expectFailure({ code, stderr }, 2, /temporary file in .*none/);
+    expect(stdout).toMatch(/^.*small.*\n$/);
+    await purgeOld(s.source);
+  });
+
+  it.runIf(process.env.TAILRACE_TEST_HUGE_FILE)("goes on past 4 GiB in one file", { timeout: 1_200_000 }, async () => {
+    await s.sql(`${TABLE}; CREATE TABLE ballast (v LONGBLOB) ENGINE=BLACKHOLE`);
+    const options = { include: `${s.name}.t` };
+    await syncOnce(s, options);
+    await s.sql("BEGIN; INSERT INTO t VALUES (1, 'before')");
+    for (let count = 0; count < 520; count++) await s.sql("INSERT INTO ballast VALUES (REPEAT('x', 8 << 20))");
+    await s.sql("INSERT INTO t VALUES (2, 'beyond'); COMMIT; INSERT INTO t VALUES (3, 'next file')");
+    await syncOnce(s, options);
+    expect(query(s.sqlite, `SELECT id FROM "${s.name}.t"`)).toEqual([{ id: 1 }, { id: 2 }, { id: 3 }]);
+    await purgeOld(s.source);
   });
 
   // Set TAILRACE_TEST_HUGE_ROWS=5000000 for the full size.
