@@ -83,7 +83,9 @@ export class Layout {
   /** What the row lacks is taken from `stored`. A keyless row gets its `_id` from the server. */
   writeDocument(out: Writer, row: Row, stored: Stored = []): void {
     const { key } = this.table;
-    const keyCells = key.map((place) => row.cell(place) ?? this.cell(place, stored[place]));
+    const keyCells = key.map((place) =>
+      this.required(row.cell(place) ?? (stored[place] && this.cell(place, stored[place])), place),
+    );
     const mark = out.open();
     this.writeId(out, keyCells);
     for (const place of this.places) {
