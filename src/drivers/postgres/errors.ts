@@ -21,7 +21,7 @@ function causeOf(error: unknown): string {
 export function postgresFailure(error: unknown, title: string): TailraceError {
   if (error instanceof TailraceError) return error;
   const cause = causeOf(error);
-  const { code = "08", schema, table } = error instanceof pg.DatabaseError ? error : ({} as pg.DatabaseError);
+  const { code = "08", schema, table, detail } = error instanceof pg.DatabaseError ? error : ({} as pg.DatabaseError);
   // Two pipelines can make the same schema at once.
   if (TRANSIENT.test(code) || (code === Code.uniqueViolation && schema === "pg_catalog"))
     return new TailraceError("transient", `${title} is not available: ${cause}.`, "Check the server and the network.");
@@ -32,6 +32,10 @@ export function postgresFailure(error: unknown, title: string): TailraceError {
   if (code === "53100") {
     const remedy = "Free some space there, then run the same command again. Nothing is lost.";
     return new TailraceError("stopped", `${title} is out of disk space: ${cause}.`, remedy);
+  }
+  if (code === "2BP01" || (code === "0A000" && detail?.includes("depends on"))) {
+    const remedy = "Drop what depends on it, run the same command again, and then make that anew.";
+    return new TailraceError("stopped", `${title} answered: ${cause} (${detail?.replaceAll("\n", "; ")}).`, remedy);
   }
   if (WRONG_SHAPE.test(code)) {
     const remedy = "Put the table back as it was, or replace it with --resync.";
