@@ -59,8 +59,6 @@ export interface Table {
   foreignKeys: ForeignKey[];
   /** By place, those that are constant and certain. Read them with `defaultOf`. */
   defaults?: Record<number, string | null | undefined>;
-  /** Places of the columns that virtual ones are worked out from, if there are any. */
-  virtualBases?: number[];
   /** In lower case. */
   engine?: string;
   /** The shape is what the log's table map shows and no more: names, signs, character sets and keys may be unknown. */

@@ -38,14 +38,14 @@ function respelled({ dependent: { table, columns }, values, set }: Step): number
   return [...columns.keys()].filter((at) => isText(at) && values.some((old) => old[at] === set?.[at]));
 }
 
-function feedsVirtualColumn({ table, columns }: Dependent): boolean {
-  return columns.some((column) => table.virtualBases?.includes(column));
+function feedsVirtualColumn({ table }: Dependent): boolean {
+  return table.columns.some(({ generated }) => generated === "virtual");
 }
 
 /** Why an update has not left the rows as the source's did, if so. Each begins with its old values of the foreign key. */
 function whyWrong(step: Step, rows: Cell[][]): string | undefined {
   if (rows.length > 0 && feedsVirtualColumn(step.dependent))
-    return "a foreign key changed a generated column, unlogged";
+    return "a foreign key may have changed a generated column, unlogged";
   const isLost = respelled(step).some((at) => rows.some((row) => row[at] !== step.set?.[at]));
   return isLost ? "a foreign key changed rows that spell a part of it in their own way" : undefined;
 }
