@@ -1,24 +1,15 @@
 // What every target must do. A new target calls `conformanceSuite` with its kind, as `test/support/scenario.js` names it.
 import { mkdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { TailraceError } from "../../dist/change/errors.js";
 import { Selection } from "../../dist/change/selection.js";
 import { sourceConnector, targetConnector } from "../../dist/library/adapters.js";
 import { runPipeline } from "../../dist/pipeline/pipeline.js";
 import { expectFailure, range } from "../support/scenario.js";
-import { sleep, until } from "../support/wait.js";
+import { until } from "../support/wait.js";
 import { Workload } from "../support/workload.js";
+import { FAULTS, intercepted } from "./conformance-faults.js";
 
 const reporter = { info() {}, warn() {}, altered() {} };
-const lost = () => new TailraceError("transient", "A scripted fault.", "Try again.");
-
-/** Each takes the real call, and gives what the pipeline sees in its place. */
-const FAULTS = {
-  refuse: () => Promise.reject(lost()),
-  "write then fail": (call) => call().then(() => Promise.reject(lost())),
-  "never reply": (call, stop) => call().then(() => new Promise(stop)),
-  "reply late": (call) => call().then((reply) => sleep(150, reply)),
-};
 
 export function conformanceSuite(kind, s) {
   const targets = [kind];
@@ -42,18 +33,7 @@ export function conformanceSuite(kind, s) {
   async function runWrapped(intercept) {
     const stop = new AbortController();
     const wrap = (target) =>
-      new Proxy(target, {
-        get(real, method) {
-          if (typeof real[method] !== "function") return real[method];
-          return (...args) =>
-            intercept(
-              method,
-              () => real[method](...args),
-              () => stop.abort(),
-              args,
-            );
-        },
-      });
+      intercepted(target, (method, call, args) => intercept(method, call, () => stop.abort(), args));
     const source = await sourceConnector([s.source.uri], { reporter, timeout: 30_000, scratchFolder: s.file() });
     const settings = {
       selection: new Selection({ include: [`${s.name}*`], exclude: [], rename: [] }),
