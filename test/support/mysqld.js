@@ -15,12 +15,14 @@ const SMALL = ["--loose-innodb-redo-log-capacity=32M", "--loose-innodb-log-file-
 const UNSYNCED = ["--sync-binlog=0", "--innodb-flush-log-at-trx-commit=2", "--innodb-flush-method=nosync"];
 
 /** Making a data folder takes seconds, so it is made once for each version and copied. */
-function pristineData(version) {
-  const path = join(serverCache, `mysql-${version}-data`);
+function pristineData(version, serverArgs) {
+  // A folder keeps this setting for good.
+  const casing = serverArgs.filter((arg) => arg.startsWith("--lower-case-table-names"));
+  const path = join(serverCache, `mysql-${version}-data${casing.join("")}`);
   if (existsSync(path)) return path;
   mkdirSync(serverCache, { recursive: true });
   const draft = mkdtempSync(`${path}-`);
-  const args = ["--no-defaults", USER, `--datadir=${draft}`, ...SMALL];
+  const args = ["--no-defaults", USER, `--datadir=${draft}`, ...SMALL, ...casing];
   const [program, ...more] =
     version === "mariadb"
       ? ["mysql-install-db", "--auth-root-authentication-method=normal", "--skip-test-db"]
@@ -115,7 +117,7 @@ class MysqlServer {
 /** `version` is one of `MYSQL_VERSIONS`. `args` are further options of the server. */
 export async function startMysql({ version = defaultMysqlVersion, args = [], gtids = false, durable = false } = {}) {
   const folder = tempFolder("mysql");
-  cpSync(pristineData(version), folder.file("data"), { recursive: true });
+  cpSync(pristineData(version, args), folder.file("data"), { recursive: true });
   const gtidArgs = gtids && version !== "mariadb" ? ["--gtid-mode=ON", "--enforce-gtid-consistency=ON"] : [];
   const lean = durable ? [] : [...SMALL, ...UNSYNCED];
   const server = new MysqlServer({ version, port: await freePort(), folder, args: [...lean, ...gtidArgs, ...args] });
