@@ -1,5 +1,5 @@
 import { splitTableNamespace, tableNamespace } from "../../change/rows/table.js";
-import type { Entries, StoredForeignKey } from "./model.js";
+import type { Entries, StoredForeignKey, StoredProgram } from "./model.js";
 
 type Kind = keyof Entries;
 
@@ -16,18 +16,25 @@ function foldName(kind: Kind, ns: string): string {
   return tableNamespace(database, name.toLowerCase());
 }
 
+/** A table's parents, or a trigger's table. */
+function ownersOf(entry: Entries[Kind] | undefined): string[] {
+  if (entry && "foreignKeys" in entry) return entry.foreignKeys.map(({ parent }) => parent);
+  return entry && "on" in entry && entry.on ? [entry.on] : [];
+}
+
 /** The entries of the schema history, and which of them have changed. An entry is replaced, never edited. */
 export class Catalog {
   /** Grows with every change, so that what was worked out from the entries can be seen to be stale. */
   revision = 0;
   private readonly byKind = new Map<string, Map<string, unknown>>();
   private changes = new Map<string, string | undefined>();
-  private children: Map<string, [string, StoredForeignKey][]> | undefined;
+  /** By a table's namespace: the tables whose foreign keys point to it, and its triggers. */
+  private readonly attached = { table: new Map<string, Set<string>>(), trigger: new Map<string, Set<string>>() };
 
   constructor(entries: ReadonlyMap<string, string>) {
     for (const [key, json] of entries) {
       const colon = key.indexOf(":");
-      this.all(key.slice(0, colon) as Kind).set(key.slice(colon + 1), JSON.parse(json));
+      this.put(key.slice(0, colon) as Kind, key.slice(colon + 1), json);
     }
   }
 
@@ -46,32 +53,41 @@ export class Catalog {
     const json = entry && JSON.stringify(entry);
     if (json === JSON.stringify(this.all(kind).get(name))) return;
     // By way of its text, so that it is just what a restart would find.
-    if (json) this.all(kind).set(name, JSON.parse(json));
-    else this.all(kind).delete(name);
+    this.put(kind, name, json);
     this.changes.set(`${kind}:${name}`, json);
     this.revision++;
-    if (kind === "table") this.children = undefined;
+  }
+
+  private put(kind: Kind, name: string, json: string | undefined): void {
+    const index = kind === "table" || kind === "trigger" ? this.attached[kind] : undefined;
+    const all = this.all(kind);
+    for (const owner of ownersOf(all.get(name))) {
+      if (index?.get(owner)?.delete(name) && index.get(owner)?.size === 0) index.delete(owner);
+    }
+    if (json) all.set(name, JSON.parse(json));
+    else all.delete(name);
+    for (const owner of ownersOf(all.get(name))) index?.set(owner, (index.get(owner) ?? new Set<string>()).add(name));
   }
 
   dropDatabase(database: string): void {
+    const prefix = `${database}.`;
+    this.set("database", database, undefined);
     for (const [kind, entries] of this.byKind) {
       if (kind === "temporary") continue;
-      for (const ns of entries.keys()) if (databaseOf(ns) === database) this.set(kind as Kind, ns, undefined);
+      for (const ns of entries.keys()) if (ns.startsWith(prefix)) this.set(kind as Kind, ns, undefined);
     }
   }
 
   /** The foreign keys that point to a table, each with its own table's namespace. */
   childrenOf(parent: string): readonly [ns: string, key: StoredForeignKey][] {
-    if (!this.children) {
-      this.children = new Map();
-      for (const [ns, { foreignKeys }] of this.all("table")) {
-        for (const key of foreignKeys) {
-          if (!this.children.has(key.parent)) this.children.set(key.parent, []);
-          this.children.get(key.parent)?.push([ns, key]);
-        }
-      }
-    }
-    return this.children.get(parent) ?? [];
+    return [...(this.attached.table.get(parent) ?? [])].flatMap((ns) => {
+      const keys = this.get("table", ns)?.foreignKeys.filter((key) => key.parent === parent) ?? [];
+      return keys.map((key): [string, StoredForeignKey] => [ns, key]);
+    });
+  }
+
+  triggersOn(table: string): StoredProgram[] {
+    return [...(this.attached.trigger.get(table) ?? [])].map((ns) => this.get("trigger", ns) as StoredProgram);
   }
 
   entries(): Map<string, string> {

@@ -8,30 +8,22 @@ const cascades = (key: StoredForeignKey): boolean => key.onDelete !== "restrict"
 
 /** The foreign keys along which a change can reach a selected table, at one revision of the catalog. */
 export class DependentGraph {
-  /** The selected tables, and all that cascade into them. */
-  private readonly relevant = new Set<string>();
   private readonly lists = new Map<string, Dependent[]>();
 
   constructor(
     private readonly catalog: Catalog,
-    isSelected: (ns: string) => boolean,
-  ) {
-    for (const [ns, { foreignKeys }] of catalog.all("table")) {
-      if (foreignKeys.some(cascades) && isSelected(ns)) this.relevant.add(ns);
-    }
-    for (const ns of this.relevant) {
-      for (const key of catalog.get("table", ns)?.foreignKeys ?? []) if (cascades(key)) this.relevant.add(key.parent);
-    }
-  }
+    private readonly isSelected: (ns: string) => boolean,
+  ) {}
 
   of(root: string): readonly Dependent[] {
     const known = this.lists.get(root);
     if (known) return known;
+    const relevant = this.relevantBelow(root);
     // Each list exists before it is filled, which closes circles. None is kept unless all can be filled.
     const fresh = new Map<string, Dependent[]>([[root, []]]);
     for (const [parent, list] of fresh) {
       for (const [ns, key] of this.catalog.childrenOf(parent)) {
-        if (!cascades(key) || !this.relevant.has(ns)) continue;
+        if (!cascades(key) || !relevant.has(ns)) continue;
         const dependents = this.lists.get(ns) ?? fresh.get(ns) ?? [];
         if (!this.lists.has(ns)) fresh.set(ns, dependents);
         list.push({ ...this.link(ns, key), dependents });
@@ -39,6 +31,21 @@ export class DependentGraph {
     }
     for (const [ns, list] of fresh) this.lists.set(ns, list);
     return this.of(root);
+  }
+
+  /** Of the tables that `root` cascades to: those that are selected, and all that cascade into them. */
+  private relevantBelow(root: string): Set<string> {
+    const { catalog } = this;
+    // Both sets grow as they are walked.
+    const below = new Set([root]);
+    for (const parent of below) for (const [ns, key] of catalog.childrenOf(parent)) if (cascades(key)) below.add(ns);
+    const relevant = new Set([...below].filter(this.isSelected));
+    for (const ns of relevant) {
+      for (const key of catalog.get("table", ns)?.foreignKeys ?? []) {
+        if (cascades(key) && below.has(key.parent)) relevant.add(key.parent);
+      }
+    }
+    return relevant;
   }
 
   private link(ns: string, key: StoredForeignKey): Omit<Dependent, "dependents"> {

@@ -12,6 +12,7 @@ export interface StoredColumn extends Column {
   /** Of `FLOAT(M,D)` and `DOUBLE(M,D)`, which round. */
   digits?: string;
   autoIncrement?: boolean;
+  invisible?: boolean;
   /** As in `Table.defaults`. */
   default?: string | null;
   /** The words in a generated column's expression, in lower case. */

@@ -30,8 +30,8 @@ export function reachOf(statement: References, catalog: Catalog): Reach {
     follow(view);
     if (view) return void followWrites(view.reads.map((base) => [base, op]));
     writes.add(ns);
-    for (const trigger of catalog.all("trigger").values()) {
-      if (trigger.on !== ns || !trigger.firedBy?.includes(op)) continue;
+    for (const trigger of catalog.triggersOn(ns)) {
+      if (!trigger.firedBy?.includes(op)) continue;
       triggers.add(trigger.ns);
       follow(trigger);
     }

@@ -9,6 +9,7 @@ import type { KeySyntax } from "./syntax/keys.js";
 import { NotUnderstood } from "./syntax/lexer.js";
 import type { Settings } from "./syntax/settings.js";
 import { alterTable } from "./tables/alter.js";
+import { Unpredictable } from "./tables/columns.js";
 import { buildTable } from "./tables/create.js";
 import { shapeOf } from "./tables/shape.js";
 
@@ -18,6 +19,22 @@ const NEVER_SEEN = "its definition was never seen";
 
 export function forgetShape(catalog: Catalog, ns: string, reason: string): void {
   catalog.set("table", ns, { unknown: reason, foreignKeys: catalog.get("table", ns)?.foreignKeys ?? [] });
+}
+
+function attempt<Result>(work: () => Result): Result | Unpredictable {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Unpredictable) return error;
+    throw error;
+  }
+}
+
+/** For a table without a shape. */
+function declaredForeignKeys(keys: KeySyntax[]): StoredForeignKey[] {
+  return keys.flatMap(({ parts, reference }) =>
+    reference ? { ...reference, name: reference.name ?? "", columns: parts.map(({ column = "" }) => column) } : [],
+  );
 }
 
 /** Applies one statement's DDL on tables to the catalog. Each method gives the effects. */
@@ -68,9 +85,7 @@ export class TableDdl {
     );
     catalog.set("table", ns, undefined);
     catalog.set("table", to, { ...table, foreignKeys });
-    for (const [name, trigger] of catalog.all("trigger")) {
-      if (trigger.on === ns) catalog.set("trigger", name, { ...trigger, on: to });
-    }
+    for (const trigger of catalog.triggersOn(ns)) catalog.set("trigger", trigger.ns, { ...trigger, on: to });
     return { action: "rename", ns, to, isView: false };
   }
 
@@ -81,12 +96,14 @@ export class TableDdl {
       return [{ action: "dropProgram", ns, program: "sequence" }];
     }
     catalog.set("table", ns, undefined);
-    for (const [name, { on }] of catalog.all("trigger")) if (on === ns) catalog.set("trigger", name, undefined);
+    for (const trigger of catalog.triggersOn(ns)) catalog.set("trigger", trigger.ns, undefined);
     return [{ action: "drop", ns }];
   }
 
   private define(ns: string, syntax: TableSyntax): Entries["table"] {
-    if (syntax.select) return { unknown: "its columns come from a SELECT", foreignKeys: [] };
+    if (syntax.select)
+      return { unknown: "its columns come from a SELECT", foreignKeys: declaredForeignKeys(syntax.keys) };
+    if (syntax.isLikeTemporary) return { unknown: `it is like the temporary table ${syntax.like}`, foreignKeys: [] };
     if (syntax.like !== undefined) {
       const model = this.catalog.get("table", syntax.like);
       return {
@@ -94,15 +111,26 @@ export class TableDdl {
         foreignKeys: [],
       };
     }
-    return this.completeForeignKeys(ns, buildTable(ns, syntax, this.databaseEncoding(ns), this.settings), syntax.keys);
+    const table = attempt(() => buildTable(ns, syntax, this.databaseEncoding(ns), this.settings));
+    if (table instanceof Unpredictable)
+      return { unknown: table.message, foreignKeys: declaredForeignKeys(syntax.keys) };
+    return this.completeForeignKeys(ns, table, syntax.keys);
   }
 
   private reshape(ns: string, alteration: Alteration): Effect {
     const { catalog } = this;
     const before = catalog.get("table", ns);
     let movesRows = alteration.movesRows || alteration.ignoresErrors;
-    if (!hasShape(before)) return { action: "alter", ns, before: undefined, table: undefined, columns: [], movesRows };
-    const { table, origins, newName } = alterTable(ns, before, alteration, this.databaseEncoding(ns), this.settings);
+    const shapeless = (unknown: string): Effect => {
+      const foreignKeys = [...(before?.foreignKeys ?? []), ...declaredForeignKeys(alteration.keys)];
+      catalog.set("table", ns, { unknown, foreignKeys });
+      return { action: "alter", ns, before: shapeOf(before), table: undefined, columns: [], movesRows };
+    };
+    if (!before) return { action: "alter", ns, before, table: undefined, columns: [], movesRows };
+    if (!hasShape(before)) return shapeless(before.unknown);
+    const altered = attempt(() => alterTable(ns, before, alteration, this.databaseEncoding(ns), this.settings));
+    if (altered instanceof Unpredictable) return shapeless(altered.message);
+    const { table, origins, newName } = altered;
     const completed = this.completeForeignKeys(ns, table, alteration.keys);
     this.editChildren(ns, (key) => ({ ...key, parentColumns: key.parentColumns.map((name) => newName(name) ?? name) }));
     catalog.set("table", ns, completed);

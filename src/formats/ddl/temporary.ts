@@ -19,6 +19,10 @@ export class TemporaryTables {
       case "createTemporary":
         this.set(command.ns, true);
         return { tables: [command.ns], references: command.scan };
+      case "createTable": {
+        const isLikeTemporary = command.table.like !== undefined && this.has(command.table.like);
+        return { tables: [], rest: { ...command, table: { ...command.table, isLikeTemporary } } };
+      }
       case "dropTables": {
         const tables = command.tables.filter((ns) => this.has(ns));
         const real = command.isTemporary ? [] : command.tables.filter((ns) => !this.has(ns));

@@ -75,7 +75,8 @@ export class SchemaStep {
     const { replica } = session.writer;
     if (change.fillsFrom && session.inOverlap) session.lose(ns, "it was filled from tables that were being copied");
     else if (replica && like && !this.has(like) && session.source.data) session.lose(ns, `it was made like ${like}`);
-    else if (!replica && !table) session.lose(ns, "the log does not show its shape");
+    else if (!table && (!replica || (session.source.data && !change.fillsFrom)))
+      session.lose(ns, "the log does not show its shape");
     else this.pass(effect);
   }
 

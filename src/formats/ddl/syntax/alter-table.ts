@@ -35,8 +35,9 @@ export class Alteration {
   readonly keys: KeySyntax[] = [];
   readonly drops: DropClause[] = [];
   readonly renames: RenameClause[] = [];
-  /** The columns that `ALTER COLUMN` names. */
+  /** The columns whose defaults `ALTER COLUMN` sets or drops. */
   readonly adjusted: string[] = [];
+  readonly visibilities: { name: string; invisible: boolean }[] = [];
   readonly options: TableOptions = {};
   convertTo?: Encoding;
   renameTo?: string;
@@ -91,7 +92,10 @@ function parseClause(reader: Reader, alteration: Alteration, database: string): 
     if (!reader.acceptAny("INDEX", "KEY", "CHECK", "CONSTRAINT")) {
       reader.accept("COLUMN");
       reader.accept("IF", "EXISTS");
-      alteration.adjusted.push(reader.name());
+      const name = reader.name();
+      const invisible = reader.sees("SET", "INVISIBLE");
+      if (invisible || reader.sees("SET", "VISIBLE")) alteration.visibilities.push({ name, invisible });
+      else alteration.adjusted.push(name);
     }
     reader.skipTo(",");
   } else if (reader.accept("CONVERT", "TO")) {

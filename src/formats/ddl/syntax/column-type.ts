@@ -1,4 +1,5 @@
 import type { ColumnType } from "../../../change/rows/table.js";
+import { NotUnderstood } from "./lexer.js";
 import type { Reader } from "./reader.js";
 
 /** A type as it was written, before any character set is known. */
@@ -47,6 +48,8 @@ const SPELLED_ONE_WAY: ColumnType[] = [
     "inet6",
   ] as const),
 ];
+/** Values of these are padded to their size. */
+const SMALL_TYPES: ColumnType[] = ["char", "binary", "decimal", "time", "datetime", "timestamp"];
 const TYPES = new Map<string, ColumnType>(
   [...SPELLED_ONE_WAY, ...(Object.keys(SPELLINGS) as ColumnType[])].flatMap((type) =>
     [type.toUpperCase(), ...(SPELLINGS[type]?.split(" ") ?? [])].map((word) => [word, type] as const),
@@ -67,6 +70,9 @@ export function parseType(reader: Reader): TypeSyntax {
     return { type, sizes: [], members: reader.enclosedList(() => parseLiteral(reader) ?? reader.fail("a string")) };
   }
   const sizes = reader.sees("(") ? reader.enclosedList(() => reader.integer()) : [];
+  if (sizes.some((size) => size > (SMALL_TYPES.includes(type) ? 255 : 2 ** 32))) {
+    throw new NotUnderstood(`no server allows a ${type} of size ${sizes}`);
+  }
   if (type === "json" && reader.settings.isMariadb) return { type: "longtext", sizes, implies: "json" };
   return { type, sizes, implies: word === "SERIAL" ? "serial" : isNational ? "national" : undefined };
 }

@@ -13,6 +13,7 @@ export interface ColumnSyntax extends TypeSyntax, Encoding {
   nullable?: boolean;
   default?: Literal;
   autoIncrement?: boolean;
+  invisible?: boolean;
   generated?: "virtual" | "stored";
   uses?: string[];
   /** The indexes and foreign keys that were declared with it. */
@@ -22,7 +23,7 @@ export interface ColumnSyntax extends TypeSyntax, Encoding {
 export const VERSIONED = "the table is system-versioned, and its log mixes old rows with current ones";
 
 const CHARSET_WORDS = { ASCII: "latin1", UNICODE: "ucs2", BYTE: "binary" };
-const WITHOUT_VALUE = ["SIGNED", "VISIBLE", "INVISIBLE", "ENFORCED", "VIRTUAL"];
+const WITHOUT_VALUE = ["SIGNED", "VISIBLE", "ENFORCED", "VIRTUAL"];
 const WITH_VALUE = ["COMMENT", "COLUMN_FORMAT", "STORAGE", "SRID", "ENGINE_ATTRIBUTE", "SECONDARY_ENGINE_ATTRIBUTE"];
 const OPERATORS = ["+", "-", "*", "/", "%", "|", "&", "^", "<", ">", "=", "~", "!", ".", "DIV", "MOD"];
 
@@ -43,6 +44,10 @@ export function parseColumn(reader: Reader, database: string): ColumnSyntax {
       skipAttribute(reader);
     if (!isKnown) reader.fail("a column's attribute");
   }
+  // MySQL makes both.
+  if (reader.settings.isMariadb && column.keys.some(({ kind }) => kind === "primary")) {
+    column.keys = column.keys.filter(({ kind }) => kind !== "unique");
+  }
   return column;
 }
 
@@ -61,6 +66,7 @@ function acceptTypeAttribute(reader: Reader, column: ColumnSyntax): boolean {
   const shorthand = reader.acceptAny("ASCII", "UNICODE", "BYTE");
   if (shorthand) column.charset = CHARSET_WORDS[shorthand];
   else if (reader.acceptAny("UNSIGNED", "ZEROFILL")) column.unsigned = true;
+  else if (reader.accept("INVISIBLE")) column.invisible = true;
   else if (reader.accept("BINARY")) column.sortsBinary = true;
   else if (acceptCharsetKeyword(reader)) column.charset = reader.label();
   else if (reader.accept("COLLATE")) column.collation = reader.label();

@@ -54,11 +54,12 @@ export function parseCommand(bytes: Buffer, settings: Settings): { command: Comm
   return { command, names: reader.names.sort((a, b) => a.start - b.start) };
 }
 
-/** After a failure: the first name, and any table that the rest renames it to or trades its rows with. */
+/** After a failure: all names in a write. In DDL, the first, and any that it is renamed to or trades its rows with. */
 function findSubjects(reader: Reader): string[] {
   const subjects = [reader.names[0]?.ns ?? tableNamespace(reader.fold(reader.settings.database ?? ""))];
   const again = new Reader(reader.bytes, reader.settings);
   try {
+    if (again.seesAny(...WRITES)) for (const { ns } of reader.names) subjects.push(ns);
     const isList = again.seesAny("RENAME", "DROP");
     while (again.take().kind !== "end") {
       if (again.accept("RENAME") && !again.seesAny("COLUMN", "INDEX", "KEY")) again.acceptAny("TO", "AS");

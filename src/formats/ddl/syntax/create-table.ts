@@ -11,9 +11,13 @@ export interface TableSyntax {
   keys: KeySyntax[];
   options: TableOptions;
   like?: string;
+  /** There, `like` is a temporary table. */
+  isLikeTemporary?: boolean;
   select?: Scan;
   /** Its rows follow as row events, in the transaction that this begins. */
   startsTransaction?: boolean;
+  /** Its bytes, if it is laid out as the definitions are that a server logs in place of its client's statement. */
+  printed?: Buffer;
 }
 
 /** No server allows half as many columns, indexes or clauses in one table's DDL. */
@@ -25,6 +29,7 @@ const BEFORE_QUERY = ["AS", "IGNORE", "REPLACE"];
 /** All that follows the name in `CREATE TABLE`. */
 export function parseTableBody(reader: Reader, ns: string): TableSyntax {
   const table: TableSyntax = { columns: [], keys: [], options: {} };
+  if (reader.bytes.toString("latin1", reader.end, reader.end + 5) === " (\n  ") table.printed = reader.bytes;
   if (reader.accept("LIKE") || reader.accept("(", "LIKE")) return { ...table, like: reader.tableName() };
   if (reader.sees("(") && !seesQuery(reader)) reader.enclosedList(() => parseElement(reader, ns, table));
   while (!reader.isAtEnd) {

@@ -1,6 +1,6 @@
 import type { Settings } from "./settings.js";
 
-/** SQL that is not understood, or whose result cannot be known. The message says which part. */
+/** SQL that is not understood, or that does not fit the history. The message says which part. */
 export class NotUnderstood extends Error {}
 
 export interface Token {

@@ -75,7 +75,7 @@ class Scanner {
       else if (!reader.seesName()) reader.take();
       else if (this.level.atItem && !NOT_TABLES.has(token.key)) this.item();
       else if (!this.keyword(token.key)) this.expressionName();
-      this.previous = token.key;
+      this.previous = reader.end === token.end ? token.key : "";
     }
     this.endStatement();
     return {

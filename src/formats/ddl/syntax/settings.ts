@@ -28,6 +28,7 @@ export interface Settings {
   emptyIsNull: boolean;
   hasForeignTypes: boolean;
   explicitTimestamps: boolean;
+  isThreadSpecific: boolean;
 }
 
 /** Bits of `sql_mode`. The last is MariaDB's alone. */
@@ -82,5 +83,6 @@ export function settingsOf(context: QueryContext, options: SchemaOptions): Setti
     emptyIsNull: isMariadb && has("EMPTY_STRING_IS_NULL"),
     hasForeignTypes: has("MAXDB") || (isMariadb && has("ORACLE")),
     explicitTimestamps: context.explicitTimestampDefaults ?? explicitByDefault,
+    isThreadSpecific: context.isThreadSpecific ?? false,
   };
 }

@@ -1,6 +1,6 @@
 import type { ColumnOrigin } from "../../../change/rows/change.js";
 import { type Encoding, isSameName, placeOf, type StoredColumn, type StoredIndex, type StoredTable } from "../model.js";
-import type { Alteration, ColumnClause, DropClause } from "../syntax/alter-table.js";
+import type { Alteration, ColumnClause } from "../syntax/alter-table.js";
 import type { ColumnSyntax } from "../syntax/column.js";
 import type { KeySyntax } from "../syntax/keys.js";
 import { NotUnderstood } from "../syntax/lexer.js";
@@ -37,8 +37,16 @@ export function alterTable(
   for (const slot of slots) if (converted && !slot.syntax) slot.column = convertColumn(slot.column, converted);
   for (const slot of slots) {
     const names = [slot.column.name, before.columns[slot.from ?? -1]?.name];
+    const visibility = alteration.visibilities.find(({ name }) => names.some((each) => isSameName(each, name)));
+    if (visibility) slot.column = { ...slot.column, invisible: visibility.invisible || undefined };
     const isAdjusted = alteration.adjusted.some((adjusted) => names.some((name) => isSameName(name, adjusted)));
-    if (isAdjusted || converted) slot.column = { ...slot.column, default: undefined };
+    // The first of these is given the current time as its default, even by an ALTER of another column.
+    const mayBePromoted = slot.column.type === "timestamp" && !slot.column.nullable && !settings.explicitTimestamps;
+    if (isAdjusted || converted || mayBePromoted) slot.column = { ...slot.column, default: undefined };
+  }
+
+  if (!settings.isMariadb && settings.version >= 80030 && hasGeneratedKey(before)) {
+    slots.sort((a, b) => Number(b.from === 0) - Number(a.from === 0));
   }
 
   const newNames = new Map(
@@ -50,22 +58,32 @@ export function alterTable(
       ? { ...column, uses: column.uses.map((word) => newName(word)?.toLowerCase() ?? word) }
       : column,
   );
-  const { indexes, foreignKeys } = dropKeys(before, alteration.drops);
+  // An index passes from a dropped column to a new one of the same name.
+  const indexedName = (name: string): string | undefined =>
+    slots.find(({ from = -1, column }) => isSameName((before.columns[from] ?? column).name, name))?.column.name;
+  const { indexes, foreignKeys } = dropKeys(before, alteration);
   const remaining: StoredTable = {
     ...encoding,
     engine: options.engine ?? before.engine,
     columns,
-    indexes: indexes.flatMap((index) => carryIndex(index, alteration, newName)),
+    indexes: indexes.flatMap((index) => carryIndex(index, alteration, indexedName)),
     foreignKeys: foreignKeys.map((key) => ({
       ...key,
       columns: key.columns.map((column) => columnNamed(columns, newName(column) ?? column).name),
       parentColumns: key.parentColumns.map((column) => (key.parent === ns && newName(column)) || column),
     })),
   };
-  const keys = alteration.keys.filter((key, place) => !key.ifNotExists || !exists(key, remaining, alteration, place));
+  const keys = alteration.keys.filter((key, place) => !key.ifNotExists || !exists(key, before, alteration, place));
   const table = addKeys(ns, remaining, keys, settings);
   for (const [place, slot] of slots.entries()) slot.column = table.columns[place] as StoredColumn;
   return { table, newName, origins: originsOf(slots, before, alteration, settings) };
+}
+
+/** What `sql_generate_invisible_primary_key` makes. Its column stays first, whatever else is put `FIRST`. */
+function hasGeneratedKey({ columns: [first], indexes: [primary] }: StoredTable): boolean {
+  const isKey = primary?.kind === "primary" && primary.parts.map(({ column }) => column).join() === first?.name;
+  const isNumbered = first?.type === "bigint" && first.unsigned && first.autoIncrement && first.invisible;
+  return isKey && Boolean(isNumbered) && isSameName(first?.name, "my_row_id");
 }
 
 /**
@@ -105,6 +123,7 @@ function arrangeColumns(
     const at = place === "first" ? 0 : place ? find(place.after) + 1 : slots.length;
     slots.splice(at, 0, old ?? { column: resolve(syntax), syntax });
   }
+  if (slots.length === 0) throw new NotUnderstood("the table was not known to have another column");
   if (new Set(slots.map(({ column }) => column.name.toLowerCase())).size < slots.length) {
     throw new NotUnderstood("the table was known to have a column of that name already");
   }
@@ -126,10 +145,11 @@ function exists(key: KeySyntax, table: StoredTable, alteration: Alteration, plac
   return isRepeated || placeOf(table.indexes, nameOf(key)) >= 0;
 }
 
-function dropKeys(before: StoredTable, drops: DropClause[]): Pick<StoredTable, "indexes" | "foreignKeys"> {
+function dropKeys(before: StoredTable, { drops, options }: Alteration): Pick<StoredTable, "indexes" | "foreignKeys"> {
   const [indexes, foreignKeys] = [[...before.indexes], [...before.foreignKeys]];
+  const ignoresForeignKeys = before.engine !== "innodb" || (options.engine ?? "innodb") !== "innodb";
   for (const { what, name, isOptional } of drops) {
-    if (what === "column") continue;
+    if (what === "column" || (what === "foreign key" && ignoresForeignKeys)) continue;
     const foreignKey = what === "index" ? -1 : placeOf(foreignKeys, name);
     const index = what === "foreign key" ? -1 : placeOf(indexes, name);
     if (foreignKey >= 0) foreignKeys.splice(foreignKey, 1);

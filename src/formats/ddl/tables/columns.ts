@@ -3,9 +3,11 @@ import { textDecoder } from "../../binlog/charsets.js";
 import type { Encoding, StoredColumn } from "../model.js";
 import type { ColumnSyntax } from "../syntax/column.js";
 import type { Literal } from "../syntax/column-type.js";
-import { NotUnderstood } from "../syntax/lexer.js";
 import type { Settings } from "../syntax/settings.js";
-import { knownCharset, resolveEncoding, widthOf } from "./encoding.js";
+import { canHold, isAscii, knownCharset, resolveEncoding, widthOf } from "./encoding.js";
+
+/** DDL that is understood, but of which only the server can tell the result. The table goes on without a shape. */
+export class Unpredictable extends Error {}
 
 export const INTEGERS: ColumnType[] = ["tinyint", "smallint", "mediumint", "int", "bigint"];
 export const TEXTS: ColumnType[] = ["char", "varchar", "tinytext", "text", "mediumtext", "longtext"];
@@ -17,6 +19,8 @@ const BLOB_BYTES = [2 ** 8 - 1, 2 ** 16 - 1, 2 ** 24 - 1, 2 ** 32 - 1];
 const VARCHAR_BYTES = 65_535;
 const FLOAT_BITS = 24;
 
+export const isBlob = ({ type }: StoredColumn): boolean => /(blob|text)$/.test(type);
+
 /** How many bytes a column of a text or binary type can hold. */
 export function capacityOf(column: StoredColumn): number {
   const size = Math.max(TEXTS.indexOf(column.type), BINARIES.indexOf(column.type));
@@ -25,9 +29,9 @@ export function capacityOf(column: StoredColumn): number {
 
 /** The column that a definition makes, in a table with this encoding. */
 export function resolveColumn(syntax: ColumnSyntax, table: Encoding, settings: Settings): StoredColumn {
-  const { name, type, sizes, generated, autoIncrement, uses } = syntax;
+  const { name, type, sizes, generated, autoIncrement, invisible, uses } = syntax;
   const nullable = syntax.nullable ?? (type !== "timestamp" || settings.explicitTimestamps || generated !== undefined);
-  const column: StoredColumn = { name, type, nullable, generated, autoIncrement, uses };
+  const column: StoredColumn = { name, type, nullable, generated, autoIncrement, invisible, uses };
   const [size, scale] = sizes;
   if (syntax.unsigned && type !== "year") column.unsigned = true;
   if (type === "decimal") return { ...column, length: size || 10, scale: scale ?? 0 };
@@ -44,7 +48,7 @@ export function resolveColumn(syntax: ColumnSyntax, table: Encoding, settings: S
   const encoding = resolveEncoding(syntax, table, settings);
   const members = syntax.members.map((member) => {
     const text = literalText(member, encoding, settings);
-    if (text === undefined) throw new NotUnderstood(`a label of ${name} has no meaning in Unicode`);
+    if (text === undefined) throw new Unpredictable(`a label of ${name} may not be stored as it was written`);
     return text;
   });
   return { ...column, ...encoding, members: encoding.charset === "binary" ? members : members.map(trimPadding) };
@@ -52,11 +56,21 @@ export function resolveColumn(syntax: ColumnSyntax, table: Encoding, settings: S
 
 /** What `CONVERT TO CHARACTER SET` makes of a column. A `TEXT` grows, to hold as many characters as before. */
 export function convertColumn(column: StoredColumn, to: Encoding): StoredColumn {
-  if (column.members) return column.charset === "binary" ? column : { ...column, ...to };
+  if (column.members) return column.charset === "binary" ? column : convertLabels(column, column.members, to);
   if (!TEXTS.includes(column.type)) return column;
   if (column.length !== undefined) return sized(column, column.length, to);
-  if (!column.charset) throw new NotUnderstood(`the character set of ${column.name} is not known`);
+  if (!column.charset) throw new Unpredictable(`the character set of ${column.name} is not known`);
   return sized({ ...column, type: "text" }, Math.floor(capacityOf(column) / widthOf(column.charset)), to);
+}
+
+/** Some servers convert the labels, and others read their old bytes in the new character set. */
+function convertLabels(column: StoredColumn, labels: string[], to: Encoding): StoredColumn {
+  const isUnharmed = (label: string): boolean =>
+    [column, to].every(({ charset = "" }) =>
+      isAscii(label) ? !/^(ucs2|utf16|utf32|swe7)/.test(charset) : /^utf8/.test(charset) && canHold(charset, label),
+    );
+  if (column.charset === to.charset || labels.every(isUnharmed)) return { ...column, ...to };
+  throw new Unpredictable(`the labels of ${column.name} were converted to another character set`);
 }
 
 /** Gives a text or binary column its final type: `TEXT(n)` and too long a `VARCHAR` become the least that holds them. */
@@ -72,12 +86,14 @@ function sized(column: StoredColumn, characters: number | undefined, encoding: E
   return { ...plain, ...length, ...encoding, type: TEXTS[size] as ColumnType };
 }
 
-/** `undefined` if it has no meaning in Unicode. */
+/** `undefined` if it has no meaning in Unicode, or may lose characters on its way into the column. */
 export function literalText(literal: Literal, column: Encoding, settings: Settings): string | undefined {
   if (!("bytes" in literal)) return literal.kind === "number" ? literal.text : "";
   const written = literal.charset ?? (literal.kind === "string" ? settings.clientCharset : "binary");
   const charset = written === "binary" ? (column.charset ?? written) : knownCharset(written);
-  return textDecoder(charset === "binary" ? "utf8mb4" : charset)(literal.bytes, 0, literal.bytes.length);
+  const text = textDecoder(charset === "binary" ? "utf8mb4" : charset)(literal.bytes, 0, literal.bytes.length);
+  const way = literal.kind === "string" && !literal.charset ? [settings.connectionCharset] : [];
+  return text !== undefined && [...way, column.charset].every((each) => canHold(each, text)) ? text : undefined;
 }
 
 export function trimPadding(text: string): string {

@@ -1,9 +1,10 @@
+import { isUtf8 } from "node:buffer";
 import { type Encoding, isSameName, type StoredTable } from "../model.js";
 import type { TableSyntax } from "../syntax/create-table.js";
 import { NotUnderstood } from "../syntax/lexer.js";
 import type { Settings } from "../syntax/settings.js";
-import { resolveColumn } from "./columns.js";
-import { resolveEncoding } from "./encoding.js";
+import { resolveColumn, Unpredictable } from "./columns.js";
+import { isAscii, resolveEncoding } from "./encoding.js";
 import { withDefault } from "./filling.js";
 import { addKeys } from "./keys.js";
 
@@ -13,8 +14,22 @@ export function buildTable(ns: string, syntax: TableSyntax, database: Encoding, 
   const columns = syntax.columns.map((column) =>
     withDefault(resolveColumn(column, encoding, settings), column, settings),
   );
+  checkPrinted(syntax, JSON.stringify([ns, columns]), settings);
   const engine = syntax.options.engine ?? (settings.version < 50505 ? "myisam" : "innodb");
   return addKeys(ns, { ...encoding, engine, columns, indexes: [], foreignKeys: [] }, syntax.keys, settings);
+}
+
+/** Servers make two mistakes in the definitions that they log, and nothing tells those from one that a client pasted. */
+function checkPrinted({ printed, options, startsTransaction }: TableSyntax, read: string, settings: Settings): void {
+  if (!printed) return;
+  // They write UTF-8, under the name of the client's character set.
+  if (!/^(utf8|binary)/.test(settings.clientCharset) && isUtf8(printed) && !isAscii(read)) {
+    throw new Unpredictable("the log does not show which character set its definition is in");
+  }
+  // For LIKE a temporary table, they name that table's engine and leave out its character set.
+  if (settings.isThreadSpecific && options.engine && !options.charset && !startsTransaction) {
+    throw new Unpredictable("it may have the character set of a temporary table, which the log does not show");
+  }
 }
 
 /**

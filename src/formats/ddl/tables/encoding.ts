@@ -1,4 +1,4 @@
-import { canonicalName, defaultCollation, maxBytesPerCharacter } from "../../binlog/charsets.js";
+import { canonicalName, defaultCollation, maxBytesPerCharacter, textDecoder } from "../../binlog/charsets.js";
 import type { Encoding } from "../model.js";
 import { NotUnderstood } from "../syntax/lexer.js";
 import type { Settings } from "../syntax/settings.js";
@@ -7,6 +7,32 @@ import type { Settings } from "../syntax/settings.js";
 export function widthOf(charset: string): number {
   return maxBytesPerCharacter(charset) ?? 1;
 }
+
+const repertoires = new Map<string, Set<string | undefined>>();
+
+/** Whether text is sure to be stored in a character set with no `?` for a character. */
+export function canHold(charset: string | undefined, text: string): boolean {
+  if (charset === undefined) return isAscii(text);
+  if (widthOf(charset) === 4 || charset === "binary") return true;
+  if (charset === "utf8mb3" || charset === "ucs2") return !/[\ud800-\udfff]/.test(text);
+  const repertoire = repertoires.get(charset) ?? repertoireOf(charset);
+  repertoires.set(charset, repertoire);
+  return [...text].every((character) => repertoire.has(character));
+}
+
+/** The characters of one or two bytes. */
+function repertoireOf(charset: string): Set<string | undefined> {
+  const decode = textDecoder(charset);
+  const bytes = Buffer.alloc(2);
+  const repertoire = new Set<string | undefined>();
+  for (let code = 0; code < 256 ** Math.min(widthOf(charset), 2); code++) {
+    bytes.writeUInt16BE(code);
+    repertoire.add(decode(bytes, code < 256 ? 1 : 0, 2));
+  }
+  return repertoire;
+}
+
+export const isAscii = (text: string): boolean => Buffer.byteLength(text) === text.length;
 
 export function knownCharset(name: string): string {
   if (!maxBytesPerCharacter(name)) throw new NotUnderstood(`the character set ${JSON.stringify(name)} is not known`);

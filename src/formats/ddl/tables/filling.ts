@@ -4,7 +4,7 @@ import type { StoredColumn } from "../model.js";
 import type { ColumnSyntax } from "../syntax/column.js";
 import type { Literal } from "../syntax/column-type.js";
 import type { Settings } from "../syntax/settings.js";
-import { BINARIES, INTEGERS, literalText, TEXTS, trimPadding } from "./columns.js";
+import { BINARIES, INTEGERS, isBlob, literalText, TEXTS, trimPadding } from "./columns.js";
 
 const ZERO_TIMES: Record<string, string> = {
   date: "0000-00-00",
@@ -28,8 +28,9 @@ const FLOAT_DIGITS = 6;
  */
 export function fillingOf(column: StoredColumn, syntax: ColumnSyntax, settings: Settings): Cell | undefined {
   if (column.generated || column.autoIncrement) return undefined;
-  const literal = syntax.default;
-  if (literal?.kind === "expression") return undefined;
+  if (syntax.default?.kind === "expression") return undefined;
+  // MySQL lets an empty default of a BLOB or a TEXT pass, and ignores it.
+  const literal = isBlob(column) && !settings.isMariadb ? undefined : syntax.default;
   if (literal && literal.kind !== "null") {
     const isNull = settings.emptyIsNull && "bytes" in literal && literal.bytes.length === 0;
     return isNull ? undefined : constantOf(column, literal, settings);
@@ -58,7 +59,7 @@ function constantOf(column: StoredColumn, literal: Literal, settings: Settings):
   }
   const text = literalText(literal, column, settings);
   if (text === undefined) return undefined;
-  if (TEXTS.includes(type) || column.members) return textOf(column, literal, text, settings);
+  if (TEXTS.includes(type) || column.members) return textOf(column, literal, text);
   if (type in TIME_FORMS) return literal.kind === "string" ? timeOf(column, text) : undefined;
   return type === "bit" && literal.kind !== "number" ? undefined : numberOf(column, text);
 }
@@ -86,26 +87,19 @@ function timeOf({ type, scale = 0 }: StoredColumn, text: string): string | undef
   return scale > 0 ? `${whole}.${fraction.padEnd(scale, "0")}` : whole;
 }
 
-function textOf(column: StoredColumn, literal: Literal, text: string, settings: Settings): string | undefined {
+function textOf(column: StoredColumn, literal: Literal, text: string): string | undefined {
   if (literal.kind === "number") return !column.members && isPlainInteger(text) ? text : undefined;
   if (column.members) return column.members.includes(text) || (column.type === "set" && !text) ? text : undefined;
-  const passesThrough = [
-    column.charset,
-    "charset" in literal && literal.charset ? "utf8mb4" : settings.connectionCharset,
-  ];
-  const isHeld = (charset = ""): boolean =>
-    charset === "utf8mb4" ||
-    (isAscii(text) && charset !== "swe7") ||
-    (charset === "utf8mb3" && !/[\ud800-\udfff]/.test(text));
-  if (!passesThrough.every(isHeld)) return undefined;
   if ([...text].length > (column.length ?? text.length)) return undefined;
   return column.type === "char" ? trimPadding(text) : text;
 }
 
 function bytesOf(column: StoredColumn, literal: Literal, settings: Settings): Buffer | undefined {
   if (!("bytes" in literal)) return undefined;
+  // MariaDB keeps a BLOB's default as an expression, and reads it again in the table's character set.
   const isConverted =
-    literal.kind === "string" && !literal.charset && settings.clientCharset !== settings.connectionCharset;
+    literal.kind === "string" &&
+    (isBlob(column) || (!literal.charset && settings.clientCharset !== settings.connectionCharset));
   if (isConverted && literal.bytes.length > 0) return undefined;
   const length = column.type === "binary" ? column.length : literal.bytes.length;
   return literal.bytes.length > (column.length ?? literal.bytes.length)
@@ -114,4 +108,3 @@ function bytesOf(column: StoredColumn, literal: Literal, settings: Settings): Bu
 }
 
 const isPlainInteger = (text: string): boolean => /^(0|-?[1-9]\d*)$/.test(text);
-const isAscii = (text: string): boolean => Buffer.byteLength(text) === text.length;

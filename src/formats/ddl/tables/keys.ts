@@ -10,11 +10,13 @@ import {
 import type { KeySyntax } from "../syntax/keys.js";
 import { NotUnderstood } from "../syntax/lexer.js";
 import type { Settings } from "../syntax/settings.js";
-import { BINARIES, TEXTS } from "./columns.js";
+import { BINARIES, isBlob, TEXTS, Unpredictable } from "./columns.js";
 
 /** Servers allow 64 or 128, and 16 or 32 parts in each. Foreign keys may share an index. */
 const MAX_INDEXES = 256;
 const MAX_PARTS = 64;
+/** No server lacks these. */
+const USUAL_ENGINES = ["innodb", "myisam", "memory", "csv", "mrg_myisam"];
 
 /** An index whose name the server has yet to choose. */
 type NewIndex = Omit<StoredIndex, "name"> & { name: string | undefined };
@@ -24,6 +26,9 @@ export function addKeys(ns: string, table: StoredTable, keys: KeySyntax[], setti
   let indexes: NewIndex[] = table.indexes;
   for (const { kind, name, parts, reference } of keys) {
     if (indexes.length > MAX_INDEXES || parts.length > MAX_PARTS) throw new NotUnderstood("it has too many keys");
+    // The name was free, so an index that has it here was implied, which `SHOW CREATE` does not say, and has gone.
+    if (!reference && kind !== "primary")
+      indexes = indexes.filter((index) => index.isImplied || !isSameName(index.name, name));
     indexes = withIndex(indexes, { kind, name, parts, ...(reference && { isImplied: true }) });
   }
   const named: StoredIndex[] = [];
@@ -74,7 +79,7 @@ function fitPart({ column: name, prefix }: IndexPart, columns: StoredColumn[]): 
 }
 
 function freeName(parts: IndexPart[], taken: StoredIndex[]): string {
-  const stem = parts[0]?.column ?? "functional_index";
+  const stem = (parts.every(({ column }) => column !== undefined) && parts[0]?.column) || "functional_index";
   let name = stem;
   for (let count = 2; placeOf(taken, name) >= 0 || isSameName(name, "PRIMARY"); count++) name = `${stem}_${count}`;
   return name;
@@ -83,7 +88,10 @@ function freeName(parts: IndexPart[], taken: StoredIndex[]): string {
 /** The order decides which unique index stands in for a missing primary key. */
 function rankOf({ kind, parts }: StoredIndex, columns: StoredColumn[]): number {
   if (kind === "primary") return 0;
-  if (kind !== "unique") return kind === "fulltext" ? 6 : 5;
+  if (kind !== "unique") return kind === "fulltext" ? 7 : 6;
+  // MariaDB keeps a hash of a whole BLOB.
+  const isHashed = parts.some(({ column, prefix }) => !prefix && column && isBlob(columnNamed(columns, column)));
+  if (isHashed) return 5;
   const hasNulls = parts.some(({ column }) => column === undefined || columnNamed(columns, column).nullable);
   return 1 + (hasNulls ? 2 : 0) + (parts.some(({ prefix }) => prefix) ? 1 : 0);
 }
@@ -95,7 +103,10 @@ function withForeignKeys(
   settings: Settings,
 ): StoredTable["foreignKeys"] {
   // Other engines take the clause, and make only the index.
-  if (table.engine !== "innodb") return [];
+  if (USUAL_ENGINES.includes(table.engine) && table.engine !== "innodb") return [];
+  if (table.engine !== "innodb" && (table.foreignKeys.length > 0 || keys.some(({ reference }) => reference))) {
+    throw new Unpredictable(`it has foreign keys only if the server put InnoDB in place of ${table.engine}`);
+  }
   const stem = settings.isMariadb && settings.version >= 120100 ? "" : `${splitTableNamespace(ns)[1]}_ibfk_`;
   const numbers = table.foreignKeys.map(({ name }) => (name.startsWith(stem) && Number(name.slice(stem.length))) || 0);
   let last = Math.max(0, ...numbers);

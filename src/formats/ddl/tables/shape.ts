@@ -1,5 +1,5 @@
-import type { Table, TableIndex } from "../../../change/rows/table.js";
-import { type Entries, hasShape, placeOf, type StoredIndex, type StoredTable } from "../model.js";
+import type { Column, Table, TableIndex } from "../../../change/rows/table.js";
+import { type Entries, hasShape, placeOf, type StoredColumn, type StoredIndex, type StoredTable } from "../model.js";
 
 const shapes = new WeakMap<StoredTable, Table>();
 
@@ -8,6 +8,11 @@ export function shapeOf(stored: Entries["table"] | undefined): Table | undefined
   if (!hasShape(stored)) return undefined;
   if (!shapes.has(stored)) shapes.set(stored, buildShape(stored));
   return shapes.get(stored);
+}
+
+function publicColumn(stored: StoredColumn): Column {
+  const { digits: _d, autoIncrement: _a, invisible: _i, uses: _u, default: _v, ...column } = stored;
+  return column;
 }
 
 function buildShape({ columns, indexes, foreignKeys, engine }: StoredTable): Table {
@@ -26,7 +31,7 @@ function buildShape({ columns, indexes, foreignKeys, engine }: StoredTable): Tab
   const all = indexes.map(describe);
   const key = all.find((index) => index.unique && index.kind === "plain" && index.columns.every(isCertain));
   return {
-    columns: columns.map(({ digits: _, autoIncrement: __, uses: ___, default: ____, ...column }) => column),
+    columns: columns.map(publicColumn),
     defaults: Object.fromEntries(columns.map((column, place) => [place, column.default])),
     key: key?.columns ?? [],
     indexes: all.filter(({ name }) => name !== "PRIMARY"),
