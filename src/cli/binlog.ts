@@ -14,10 +14,16 @@ const BYTES_PER_WRITE = 256 * 1024;
 /** A script that has begun always gets its end, which rolls back whatever a failure leaves open. */
 async function print(script: Script, batches: AsyncIterable<Batch>, output: Output, stop: number, signal: AbortSignal) {
   let text: string | undefined;
-  const flush = () => {
+  const flush = async () => {
     const bytes = Buffer.from(text ?? "", "latin1");
     text = "";
-    return output.write(bytes);
+    try {
+      await output.write(bytes);
+    } catch (error) {
+      // Nor could the script's end be written.
+      text = undefined;
+      throw error;
+    }
   };
   try {
     for await (const { events, isLastLog } of batches) {

@@ -2,8 +2,9 @@ import { writeOutput } from "../drivers/stdout.js";
 import { TextBuffer } from "../formats/bson/text-buffer.js";
 import { describeChange } from "../formats/lines/readable.js";
 import { describeTableLine } from "../formats/lines/table-readable.js";
-import { failureOf, jsonLines, type Shown } from "../library/any-log.js";
+import { jsonLines, type Shown } from "../library/any-log.js";
 import { LogReader } from "../library/log.js";
+import { showing } from "../library/showing.js";
 import { checkReadOptions } from "../library/validate.js";
 import { noticeLine } from "./messages.js";
 import { type Colour, painterFor, printable } from "./terminal.js";
@@ -67,12 +68,12 @@ export async function runLog(source: string[], flags: LogFlags, signal: AbortSig
     return print(reader.entries(), (out, entry) => out.text(isTTY ? printable(entry.json()) : entry.json()));
   const lines = jsonLines(reader.reporter);
   return print(reader.changes(), (out, change) => {
-    try {
-      if (format === "text" && !json) out.text(textLine(change));
-      else if (isTTY) out.text(printable(lines.line(change)));
-      else lines.write(out, change);
-    } catch (error) {
-      throw failureOf(error, change);
-    }
+    const start = out.size;
+    showing(change, reader.reporter, (shown) => {
+      out.cut(start);
+      if (format === "text" && !json) out.text(textLine(shown));
+      else if (isTTY) out.text(printable(lines.line(shown)));
+      else lines.write(out, shown);
+    });
   });
 }

@@ -1,7 +1,6 @@
 import type { Change } from "../change/change.js";
 import type { Chunk } from "../change/chunk.js";
 import type { Reporter } from "../change/context.js";
-import { TailraceError } from "../change/errors.js";
 import type { Bookmark, Position, PositionSpec } from "../change/position.js";
 import type { TableChange } from "../change/rows/change.js";
 import type { TableLogRequest } from "../change/rows/source.js";
@@ -24,11 +23,6 @@ export type AnyChange = Change | TableChange;
 
 /** A change that takes one line. */
 export type Shown = Change | TableLine;
-
-/** Values are decoded only as they are shown, where nothing else knows their place. */
-export function failureOf(error: unknown, { ns, origin }: Shown): unknown {
-  return error instanceof TailraceError ? error.at({ ns, position: origin.position }) : error;
-}
 
 export interface JsonLineWriter {
   line(change: Shown): string;

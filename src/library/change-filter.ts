@@ -9,6 +9,7 @@ import { type Field, fieldsOf, find } from "../formats/bson/scan.js";
 import { RowJson } from "../formats/lines/cells.js";
 import { describeCells } from "../formats/lines/table-readable.js";
 import type { AnyChange } from "./any-log.js";
+import { showing } from "./showing.js";
 import type { CheckedRead } from "./validate.js";
 
 /** The key texts that what the user typed can mean. */
@@ -60,7 +61,7 @@ export async function changeFilter(
     if (change.kind !== "row") return false;
     if (change.table.isGuessed && change.table.key.length === 0)
       reporter.warn(`--key passes over ${change.ns}, since the log does not name its key. Add --schema.`);
-    return hasKey(change, keys);
+    return showing(change, reporter, (shown) => hasKey(shown as RowChange, keys));
   };
   return (change) => (op.length === 0 || op.includes(change.op)) && (keys.size === 0 || matchesKey(change));
 }

@@ -4,9 +4,10 @@ import type { RowChange } from "../change/rows/change.js";
 import type { Row } from "../change/rows/row.js";
 import type { Table } from "../change/rows/table.js";
 import { readableContext } from "../formats/lines/context.js";
-import { failureOf, jsonLines, type Shown } from "./any-log.js";
+import { jsonLines, type Shown } from "./any-log.js";
 import { LogReader } from "./log.js";
 import type { Operation, ReadOptions } from "./options.js";
+import { showing } from "./showing.js";
 import { checkReadOptions } from "./validate.js";
 
 /**
@@ -76,13 +77,7 @@ function rowDetails({ table, before, after }: RowChange): Partial<Change> {
 
 function detailsOf(change: Shown): Partial<Change> {
   if (!("kind" in change)) return documentDetails(change);
-  if (change.kind === "row") {
-    try {
-      return rowDetails(change);
-    } catch (error) {
-      throw failureOf(error, change);
-    }
-  }
+  if (change.kind === "row") return rowDetails(change);
   const action = change.kind === "step" ? change.effect?.action : undefined;
   const details = { ...(action && { action }), ...(change.statement && { sql: change.statement.text }) };
   if (change.kind === "step") return details;
@@ -116,7 +111,7 @@ export async function* readChanges(options: ReadOptions): AsyncGenerator<Change,
   for await (const changes of reader.changes()) {
     for (const change of changes) {
       if (options.signal?.aborted) return;
-      yield publicChange(change, lineOf);
+      yield showing(change, reader.reporter, (shown) => publicChange(shown, lineOf));
     }
   }
 }
