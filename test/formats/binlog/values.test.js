@@ -99,6 +99,15 @@ for (const version of MYSQL_VERSIONS) {
       await expectCells(changes, "old", table);
     });
 
+    it.runIf(isMariadb)("asks for the definition where old times have fractions", async () => {
+      await server.query(`SET GLOBAL mysql56_temporal_format = OFF; CREATE TABLE same (a DATETIME(6));
+        CREATE TABLE longer (a TIME(3)); SET GLOBAL mysql56_temporal_format = ON`);
+      for (const name of ["same", "longer"]) {
+        const events = await logOf(server, `INSERT INTO ${name} VALUES ('2024-03-01 09:00:00.5')`);
+        expect(() => changesOf(events)[0].after.cell(0)).toThrow("does not say if they have fractions");
+      }
+    });
+
     it("keeps big integers, latin1, a bad ENUM, instants and short floats", async () => {
       await server.query(`CREATE TABLE cases (a BIGINT, b BIGINT UNSIGNED, c VARCHAR(3) CHARSET latin1,
         d ENUM('s','m','l'), e TIMESTAMP NULL, f DATETIME, g FLOAT, h DOUBLE)`);

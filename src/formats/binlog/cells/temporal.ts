@@ -1,4 +1,5 @@
 // Dates and times as the server prints them. Zero and impossible dates are values too, so `Date` will not do.
+import { TailraceError } from "../../../change/errors.js";
 
 const TWO_DIGITS = Array.from({ length: 100 }, (_, n) => String(n).padStart(2, "0"));
 const two = (n: number) => TWO_DIGITS[n] ?? String(n);
@@ -88,6 +89,14 @@ export const OLD_SIZES = {
   time: [3, 4, 4, 5, 5, 5, 6],
 };
 
+export function unknownScale(): TailraceError {
+  return new TailraceError(
+    "stopped",
+    "A row does not fit its table, which has times in the old format: the log does not say if they have fractions.",
+    "Give the table's definition with --schema. If it is given and right, the binlog is damaged.",
+  );
+}
+
 export function oldTimestampText(bytes: Buffer, at: number, scale: number): string {
   if (!scale) return instant(bytes.readUInt32LE(at), 0, 0);
   const micros = bytes.readUIntBE(at + 4, fractionSize(scale)) * (DIVISORS[scale] as number);
@@ -97,6 +106,8 @@ export function oldTimestampText(bytes: Buffer, at: number, scale: number): stri
 export function oldDatetimeText(bytes: Buffer, at: number, scale: number): string {
   if (!scale) {
     const digits = Number(bytes.readBigUInt64LE(at));
+    // One with six digits after the point is just as long.
+    if (digits > 99_991_231_235_959) throw unknownScale();
     return `${date(...byHundreds(Math.floor(digits / 1e6)))} ${clock(...byHundreds(digits % 1e6))}`;
   }
   const units = BigInt(`0x${bytes.toString("hex", at, at + (OLD_SIZES.datetime[scale] as number))}`);

@@ -1,7 +1,11 @@
 import type { Table } from "../../../change/rows/table.js";
 import { type Codec, codecFor } from "../cells/codec.js";
+import { FieldType } from "../cells/field-type.js";
+import { unknownScale } from "../cells/temporal.js";
 import { damaged } from "../cursor.js";
 import { hasBit, type TableMap } from "./table-map.js";
+
+const OLD_TEMPORALS: number[] = [FieldType.oldTime, FieldType.oldDatetime, FieldType.oldTimestamp];
 
 /** How to read the images of one table that have one set of columns. An image is a bitmap of NULLs, then the cells. */
 export class Layout {
@@ -32,8 +36,9 @@ export class Layout {
   endOf(bytes: Buffer, start: number, limit: number): number {
     const end = this.walk(bytes, start, this.sizes.length);
     // A length that lies outside `bytes` makes it NaN, or leaves it past the limit.
-    if (!(end <= limit)) throw damaged("a row runs past the end of its event");
-    return end;
+    if (end <= limit) return end;
+    const isUnsure = this.map.format.isMariadb && this.map.columns.some(({ type }) => OLD_TEMPORALS.includes(type));
+    throw isUnsure ? unknownScale() : damaged("a row runs past the end of its event");
   }
 
   /** Passes `count` slots and returns where the next starts. `starts` gets where each of them did. */
