@@ -1,3 +1,5 @@
+import type { Rejects } from "./rejects.js";
+
 /** An address as the user gave it. */
 export interface Address {
   /** Safe to show and to store: it has no password. */
@@ -39,4 +41,5 @@ export interface TargetContext {
   name: string;
   stateFolder: string;
   writers: number;
+  rejects: Rejects;
 }

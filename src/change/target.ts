@@ -17,7 +17,8 @@ export interface Misfit {
   /** The first of them. */
   change: RecordChange;
   count: number;
-  reason: "missing" | "mismatch";
+  /** `partial`: the target takes whole records only, and the changes did not include one. */
+  reason: "missing" | "mismatch" | "partial";
 }
 
 /**
@@ -32,6 +33,8 @@ export interface Target {
   readonly atomic: boolean;
   /** An atomic target whose `alter` nonetheless takes effect at once, with all that came before it. */
   readonly ddlCommits?: boolean;
+  /** `false` for a target that cannot give a namespace another name. The pipeline copies it again instead. */
+  readonly renames?: boolean;
   /** Lets a pipeline refuse to write over its own source. */
   readonly deployment?: Deployment | undefined;
   /** For a source of tables, in place of `load`, `write`, `alter` and `settle`. It is asked for after `takeOver`. */

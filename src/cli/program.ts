@@ -31,7 +31,7 @@ function addSync(program: Command, signal: AbortSignal): void {
     .argument("[source]", "mongodb://…, mysql://…, an oplog or binlog file, a folder of them, or -")
     .argument(
       "[targets...]",
-      "mongodb://…, mysql://…, postgres://…, sqlite:PATH, jsonl:PATH or - (default: sqlite:tailrace.db)",
+      "mongodb://…, mysql://…, postgres://…, opensearch+http://…, solr+http://…, sqlite:PATH, jsonl:PATH or - (default: sqlite:tailrace.db)",
     )
     .option("--once", "apply the log as far as it reaches now, then exit")
     .option("--from <position>", "skip the copy and begin at this position, unless there is a checkpoint");
@@ -41,12 +41,14 @@ function addSync(program: Command, signal: AbortSignal): void {
     .option("--resync", "drop what this pipeline wrote, and copy again")
     .option("--resync-id <token>", "resync once for this token, however often the command is restarted")
     .option("--on-drift <action>", "stop or repair, when an update does not fit the target (default: stop)")
+    .option("--on-reject <action>", "stop or record, when a search target refuses a record (default: stop)")
+    .option("--retry-rejects", "first offer the targets what --on-reject record set aside")
     .option("--state <folder>", "local state (default: .tailrace)")
     .option("--name <name>", "the pipeline's name in its targets (default: default)")
     .option("--lock <mode>", "global, table or none: how a MySQL copy finds its position (default: the best allowed)")
     .option("--max-rate <rate>", "limit the copy, as in 50MB/s")
     .option("--readers <count>", "ranges copied at once (default: 4)")
-    .option("--writers <count>", "connections that write to each MongoDB target (default: 4)")
+    .option("--writers <count>", "connections that write to each MongoDB or search target (default: 4)")
     .option("--batch-ops <count>", "the most changes in a batch (default: 20000)")
     .option("--batch-bytes <size>", "the most log in a batch (default: 16MB)")
     .option("--config <file>", "read options from YAML or JSON; flags win")

@@ -18,6 +18,10 @@ const SOURCES = new Map<string, [Holding, Adapter<SourceContext, Source | TableS
   ["mariadb", ["tables", () => import("../sources/mysql/source.js")]],
 ]);
 
+function overHttp<Value>(name: string, value: Value): [string, Value][] {
+  return ["http", "https"].map((protocol) => [`${name}+${protocol}`, value]);
+}
+
 const TARGETS = new Map<string, Adapter<TargetContext, Target>>([
   ["mongodb", () => import("../targets/mongodb/target.js")],
   ["mongodb+srv", () => import("../targets/mongodb/target.js")],
@@ -26,6 +30,9 @@ const TARGETS = new Map<string, Adapter<TargetContext, Target>>([
   ["postgresql", () => import("../targets/sql/postgres/target.js")],
   ["mysql", () => import("../targets/sql/mysql/target.js")],
   ["mariadb", () => import("../targets/sql/mysql/target.js")],
+  ...overHttp("solr", () => import("../targets/search/solr/target.js")),
+  ...overHttp("opensearch", () => import("../targets/search/opensearch/target.js")),
+  ...overHttp("elasticsearch", () => import("../targets/search/opensearch/target.js")),
   ["jsonl", () => import("../targets/jsonl/file.js")],
   ["-", () => import("../targets/jsonl/stdout.js")],
 ]);
@@ -95,7 +102,7 @@ export function targetConnector(text: string): TargetConnector {
   const adapter = TARGETS.get(scheme);
   if (!adapter || (address.scheme === undefined && label !== "-")) {
     const remedy =
-      "A target is mongodb://…, mongodb+srv://…, mysql://…, mariadb://…, postgres://…, sqlite:PATH, jsonl:PATH or -. For several source files, give their folder.";
+      "A target is mongodb://…, mongodb+srv://…, mysql://…, mariadb://…, postgres://…, opensearch+http://…, elasticsearch+http://…, solr+http://…, sqlite:PATH, jsonl:PATH or -. For several source files, give their folder.";
     throw new TailraceError("usage", `${label} is not a target that Tailrace writes.`, remedy);
   }
   const place = scheme === "sqlite" || scheme === "jsonl" ? pathOf(address) : address.resolve();

@@ -51,6 +51,10 @@ export interface SyncConfig extends CommonConfig {
   /** Resync only if the last resync had another id. */
   resyncId?: string;
   onDrift?: "stop" | "repair";
+  /** For a record that a search target refuses. `record` lists it in a file in the state folder, and goes on. */
+  onReject?: "stop" | "record";
+  /** First offer each target the records that are listed for it, as they are now. */
+  retryRejects?: boolean;
   /** How the copy of a MySQL source finds its position. By default, the best that the user's privileges allow. */
   lock?: "global" | "table" | "none";
   /** For the copy, such as `50MB/s`. */

@@ -5,6 +5,7 @@ import { runPipeline } from "../pipeline/pipeline.js";
 import { type SourceConnector, sourceConnector, type TargetConnector, targetConnector } from "./adapters.js";
 import { requireSelected, selectsAnything } from "./nothing-selected.js";
 import type { SyncOptions, SyncResult } from "./options.js";
+import { RejectFile } from "./rejects.js";
 import { NoticeReporter } from "./reporter.js";
 import { lockStateFolder } from "./state-folder.js";
 import { type CheckedSync, checkSyncOptions } from "./validate.js";
@@ -18,7 +19,9 @@ function targetsOf({ targets }: CheckedSync): TargetConnector[] {
   return connectors;
 }
 
-function requireSoundStart({ from, overlapUntil, resync }: CheckedSync, source: SourceConnector): void {
+function requireSoundStart({ from, overlapUntil, resync, retryRejects }: CheckedSync, source: SourceConnector): void {
+  if (retryRejects && !source.isLive)
+    throw new TailraceError("usage", "--retry-rejects reads records again, and files cannot.", "Give the live source.");
   if (!source.isLive) return;
   if (overlapUntil && !from) {
     throw new TailraceError(
@@ -54,7 +57,10 @@ export async function sync(options: SyncOptions): Promise<SyncResult> {
     const context = { reporter, timeout, name, stateFolder: state, writers };
     const progress = await runPipeline(
       { ...checked, selection, batch: { operations: checked.batchOps, bytes: checked.batchBytes } },
-      targets.map(({ label, connect }) => ({ label, connectSource, connectTarget: () => connect(context) })),
+      targets.map(({ label, connect }) => {
+        const rejects = new RejectFile(label, checked, reporter);
+        return { label, rejects, connectSource, connectTarget: () => connect({ ...context, rejects }) };
+      }),
       { reporter, signal, onProgress },
     );
     if (selection.sawAny && !signal?.aborted) warnOfUnusedIncludes(selection, reporter);

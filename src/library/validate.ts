@@ -71,6 +71,8 @@ const syncSchema = z.strictObject({
   resync: z._default(flag, false),
   resyncId: z.optional(text),
   onDrift: z._default(z.enum(["stop", "repair"], { error: "stop or repair" }), "stop"),
+  onReject: z._default(z.enum(["stop", "record"], { error: "stop or record" }), "stop"),
+  retryRejects: z._default(flag, false),
   lock: z.optional(z.enum(["global", "table", "none"], { error: "global, table or none" })),
   maxRate: z.optional(converted(text, parseRate)),
   readers: z._default(count(64), 4),

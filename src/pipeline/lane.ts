@@ -1,4 +1,5 @@
 import { TailraceError } from "../change/errors.js";
+import type { Rejects } from "../change/rejects.js";
 import type { TableSource } from "../change/rows/source.js";
 import type { Source } from "../change/source.js";
 import type { Target } from "../change/target.js";
@@ -20,6 +21,7 @@ const STOP_GRACE_MS = 3000;
 export interface Endpoints {
   /** The target's address, without a password. */
   label: string;
+  rejects?: Rejects;
   connectSource(): Promise<AnySource>;
   connectTarget(): Promise<Target>;
 }
@@ -129,7 +131,17 @@ export class Lane {
           preparing: { mayReplace: isResync || Boolean(found?.preparing?.mayReplace) },
         };
     checkpoint.source ??= source.deployment?.id;
-    return { shared, source, target, checkpoint, stored, progress, onProgress: () => this.retries.succeeded() };
+    const retrying = shared.settings.retryRejects ? this.endpoints.rejects : undefined;
+    return {
+      shared,
+      source,
+      target,
+      checkpoint,
+      stored,
+      progress,
+      retrying,
+      onProgress: () => this.retries.succeeded(),
+    };
   }
 
   private async replicate(opening: Opening<AnySource>): Promise<void> {

@@ -3,6 +3,7 @@ import { isSameDeployment } from "../change/deployment.js";
 import { TailraceError } from "../change/errors.js";
 import type { Limiter } from "../change/limiter.js";
 import type { Bookmark } from "../change/position.js";
+import type { Rejects } from "../change/rejects.js";
 import type { TableSource } from "../change/rows/source.js";
 import type { LogRequest, Source } from "../change/source.js";
 import type { Target } from "../change/target.js";
@@ -36,6 +37,8 @@ export interface Opening<From extends Source | TableSource> {
   checkpoint: Checkpoint;
   stored: ReadonlyMap<string, string>;
   progress: Progress;
+  /** With `--retry-rejects`: what the target has refused before. */
+  retrying: Rejects | undefined;
   /** To be called whenever work has got further. */
   onProgress(): void;
 }

@@ -22,7 +22,8 @@ export async function runPipeline(settings: Settings, targets: Endpoints[], obse
   const readers = new Limiter(settings.readers);
   const shared = { settings, reporter: observer.reporter, readers, throttle: new Throttle(settings.maxRate), signal };
   const lanes = targets.map((endpoints) => new Lane(shared, endpoints));
-  const snapshot = (): Progress[] => lanes.map(({ progress }) => ({ ...progress }));
+  const snapshot = (): Progress[] =>
+    lanes.map(({ progress }, index) => ({ ...progress, rejected: targets[index]?.rejects?.count ?? 0 }));
   const report = (): void => {
     try {
       observer.onProgress?.(snapshot());

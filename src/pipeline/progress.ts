@@ -24,6 +24,8 @@ export interface Progress {
   unmatchedUpdates: number;
   /** Records that were read from the source again. */
   repaired: number;
+  /** Records that the target refused, and that were set aside. */
+  rejected: number;
 }
 
 export function initialProgress(target: string): Progress {
@@ -37,5 +39,6 @@ export function initialProgress(target: string): Progress {
     applied: 0,
     unmatchedUpdates: 0,
     repaired: 0,
+    rejected: 0,
   };
 }

@@ -13,6 +13,7 @@ export interface Settings {
   resync: boolean;
   resyncId?: string | undefined;
   onDrift: "stop" | "repair";
+  retryRejects?: boolean;
   lock?: LockMode | undefined;
   batch: ChunkLimits;
   readers: number;

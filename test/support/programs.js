@@ -62,6 +62,15 @@ export function findPostgresProgram(program) {
   return find({ program, variable, fits: () => true, cacheName: "postgresql", spec: "postgresql" });
 }
 
+/** The folder that `solr` or `opensearch` is unpacked in, and the Java to run it with if that came with it. */
+export function findSearchEngine(program) {
+  const spec = program === "solr" ? "apache-solr" : program;
+  const variable = `TAILRACE_${program.toUpperCase()}_BIN`;
+  const prefix = join(find({ program, variable, fits: () => true, cacheName: spec, spec }), "../..");
+  const home = join(prefix, "libexec", spec);
+  return existsSync(home) ? { home, java: join(prefix, "lib/jvm") } : { home: prefix, java: process.env.JAVA_HOME };
+}
+
 function find({ program, variable, fits, cacheName, spec }) {
   if (process.env[variable]) {
     const named = join(process.env[variable], program);

@@ -5,8 +5,9 @@ import { Timestamp } from "mongodb";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import { killAll, run, start, tempFolder } from "./cli.js";
 import { startReplicaSet } from "./mongod.js";
-import { compareJsonl, compareMongo, comparePostgres, compareSqlite } from "./oracle/index.js";
+import { compareJsonl, compareMongo, compareOpenSearch, comparePostgres, compareSolr, compareSqlite } from "./oracle/index.js";
 import { startPostgres } from "./postgres.js";
+import { startSearchEngines } from "./search.js";
 import { until } from "./wait.js";
 
 /** The rows of a query, from a file that a sync may be writing. */
@@ -73,7 +74,7 @@ class Scenario {
   }
 
   address(kind) {
-    const servers = { mongodb: this.target?.uri, postgres: this.postgres?.uri };
+    const servers = { mongodb: this.target?.uri, postgres: this.postgres?.uri, solr: this.solr?.uri, opensearch: this.opensearch?.uri };
     return { ...servers, sqlite: `sqlite:${this.sqlite}`, jsonl: `jsonl:${this.jsonl}` }[kind] ?? kind;
   }
 
@@ -101,6 +102,8 @@ class Scenario {
     const compare = {
       mongodb: () => compareMongo(this.source.client, this.target.client, scope),
       postgres: () => comparePostgres(this.source.client, this.postgres, scope),
+      opensearch: () => compareOpenSearch(this.source.client, this.opensearch, scope),
+      solr: () => compareSolr(this.source.client, this.solr, "store", scope),
       sqlite: () => compareSqlite(this.source.client, this.sqlite, scope),
       jsonl: () => compareJsonl(this.source.client, this.jsonl, scope),
     };

@@ -1,6 +1,13 @@
 // Suites that need real programs. Without them a suite is skipped loudly; in CI it fails.
 import { describe, it } from "vitest";
-import { findMongod, findMongoTool, findMysqlProgram, findPostgresProgram, MissingProgram } from "./programs.js";
+import {
+  findMongod,
+  findMongoTool,
+  findMysqlProgram,
+  findPostgresProgram,
+  findSearchEngine,
+  MissingProgram,
+} from "./programs.js";
 
 /** `describeWithMongo(name, body)`, or `describeWithMongo(name, { version, versions, tools }, body)`. */
 export function describeWithMongo(name, ...rest) {
@@ -13,11 +20,12 @@ export function describeWithMongo(name, ...rest) {
 }
 
 /** `describeWithServers(name, { mysql: ["8.4", "mariadb"], postgres: true, mongodb: true }, body)`. */
-export function describeWithServers(name, { mysql = [], postgres = false, mongodb = false }, body) {
+export function describeWithServers(name, { mysql = [], postgres = false, mongodb = false, search = [] }, body) {
   return describeWith(name, body, () => {
     for (const version of mysql) findMysqlProgram("mysqld", version);
     if (postgres) findPostgresProgram("postgres");
     if (mongodb) findMongod();
+    for (const program of search) findSearchEngine(program);
   });
 }
 

@@ -35,6 +35,7 @@ const POPULATE_BATCH = 500;
 
 /**
  * `kinds` and `without` list kinds, or the groups "documents", "transactions", "ddl" and "special".
+ * With `plainKeys`, every `_id` is an integer, an ObjectId, or a string that looks like neither.
  * `tolerate(error)` names further errors to pass over, such as those of an election that the test causes.
  */
 export class Workload {
@@ -57,7 +58,7 @@ export class Workload {
 
     this.client = client;
     this.seed = seed;
-    this.random = new Random(seed);
+    this.random = Object.assign(new Random(seed), { plainKeys: options.plainKeys });
     this.#databases = databases.map((name) => client.db(name));
     this.places = this.#databases.flatMap((db) => collections.map((name) => this.place(name, db)));
     this.#tolerate = tolerate;
@@ -72,7 +73,7 @@ export class Workload {
     const share = Math.ceil(count / this.places.length);
     let inserted = 0;
     for (const place of this.places) {
-      const awkward = random.shuffle(AWKWARD_IDS).slice(0, Math.floor(share / 3));
+      const awkward = random.shuffle(AWKWARD_IDS).slice(0, random.plainKeys ? 0 : Math.floor(share / 3));
       const ids = Array.from({ length: share }, (_, at) => (at < awkward.length ? awkward[at] : plainId(random)));
       place.ids = place.ids.concat(ids);
       for (let at = 0; at < share; at += POPULATE_BATCH) {
@@ -140,7 +141,7 @@ export class Workload {
 
 function plainId(random) {
   const bytes = random.bytes(12);
-  return random.pick([new ObjectId(bytes), bytes.toString("hex"), bytes.readUIntLE(0, 6)]);
+  return random.pick([new ObjectId(bytes), bytes.toString(random.plainKeys ? "base64" : "hex"), bytes.readUIntLE(0, 6)]);
 }
 
 function increment(counts, kind) {

@@ -1,4 +1,5 @@
 import type { Document } from "mongodb";
+import { inRuns } from "../../change/runs.js";
 import { keyText } from "../../formats/bson/key.js";
 import { type Field, find } from "../../formats/bson/scan.js";
 import { build } from "../../formats/bson/write.js";
@@ -13,22 +14,6 @@ export function idOf(document: Buffer): Field {
 
 export function anyOfKeys(keys: Buffer[]): Buffer {
   return build({ _id: build({ $in: keys.map(idOf) }) });
-}
-
-/** Splits a list into runs of about `limit` bytes. A larger item has a run to itself. */
-export function* inRuns<Item>(items: Item[], sizeOf: (item: Item) => number, limit: number): Generator<Item[]> {
-  let start = 0;
-  let bytes = 0;
-  for (const [index, item] of items.entries()) {
-    const size = sizeOf(item);
-    if (index > start && bytes + size > limit) {
-      yield items.slice(start, index);
-      start = index;
-      bytes = 0;
-    }
-    bytes += size;
-  }
-  if (start < items.length) yield items.slice(start);
 }
 
 /** Reads the documents with these keys, and yields them a page at a time, by the text of each key. */

@@ -61,6 +61,11 @@ async function rename(session: Session, change: DdlChange, to: string): Promise<
     await copyRenamed(session, change, to, "and the restored backup may or may not have that rename", remedy);
     return drop(session, from, change);
   }
+  if (session.target.renames === false) {
+    const remedy = "Go on from the live source, which can copy it again.";
+    await copyRenamed(session, change, to, `and ${session.progress.target} cannot rename`, remedy);
+    return drop(session, from, change);
+  }
   const isNew = !catalog.get(from);
   const source = await session.trackExisting(from, change.collectionId);
   const { target } = await session.track(to);

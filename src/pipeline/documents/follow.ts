@@ -4,6 +4,7 @@ import type { Position } from "../../change/position.js";
 import { Follower, type Goal, type Outcome } from "../follower.js";
 import { applyDdl } from "./ddl.js";
 import { endOverlap, handleMisfits, rereadSuspects } from "./overlap.js";
+import { writeWhole } from "./refetch.js";
 import type { Session } from "./session.js";
 
 /** Applies the oplog, and ends the overlap when it gets there. */
@@ -76,7 +77,16 @@ export class Follow extends Follower<Session, Change> {
     }
     await session.recordIntent(reach);
     const misfits = await session.target.write(kept, { overlap: session.inOverlap, countMisfits: !source.data });
-    await handleMisfits(session, misfits, reach);
+    await writeWhole(
+      session,
+      misfits.filter(({ reason }) => reason === "partial").map(({ change }) => change),
+      reach,
+    );
+    await handleMisfits(
+      session,
+      misfits.filter(({ reason }) => reason !== "partial"),
+      reach,
+    );
     if (suspects.isFull && source.data) await rereadSuspects(session, source.data);
   }
 }

@@ -1,10 +1,10 @@
 import { groupByNamespace, type Origin, siteOf } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
-import { CollectionGone, type SourceData } from "../../change/source.js";
+import type { SourceData } from "../../change/source.js";
 import type { Misfit } from "../../change/target.js";
 import { counted } from "../../change/units.js";
-import type { Tracked } from "../state.js";
 import { prepareRecopy } from "./prepare.js";
+import { refetch } from "./refetch.js";
 import type { Session } from "./session.js";
 import { ddlToBuild } from "./waiting-indexes.js";
 
@@ -46,24 +46,16 @@ export async function handleMisfits(session: Session, misfits: Misfit[], reach: 
 
 /** Writes the source's present state of each suspect. That is a state from the log's future, so the overlap grows. */
 export async function rereadSuspects(session: Session, data: SourceData): Promise<void> {
-  const { catalog, suspects, progress } = session;
+  const { suspects, progress } = session;
+  const beforeWrite = async (): Promise<void> => {
+    session.extendOverlap(await data.newest());
+    await session.recordIntent();
+  };
   for (const [ns, group] of groupByNamespace(suspects.all())) {
-    const { target, id } = catalog.get(ns) as Tracked;
     const keys = group.map(({ key }) => Buffer.from(key, "base64"));
-    try {
-      for await (const { changes } of data.fetch({ ns, id }, keys, await data.newest())) {
-        if (changes.length === 0) continue;
-        session.extendOverlap(await data.newest());
-        await session.recordIntent();
-        for (const change of changes) change.ns = target;
-        await session.target.write(changes, { overlap: true, countMisfits: false });
-      }
+    if (await refetch(session, data, { ns, keys, since: await data.newest() }, beforeWrite)) {
       progress.repaired += keys.length;
       session.shared.reporter.info(`Read ${counted(keys.length, "document")} of ${ns} from the source again.`);
-    } catch (error) {
-      if (!(error instanceof CollectionGone)) throw error;
-      catalog.update(ns, { isLost: true });
-      session.extendOverlap(await data.newest());
     }
     suspects.take(ns);
   }

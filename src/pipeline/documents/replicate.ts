@@ -6,6 +6,7 @@ import { saveStart } from "../resume.js";
 import { Copy } from "./copy.js";
 import { Follow } from "./follow.js";
 import { prepare } from "./prepare.js";
+import { retryRejects } from "./refetch.js";
 import { resume } from "./resume.js";
 import { Session } from "./session.js";
 
@@ -21,6 +22,7 @@ export async function replicateDocuments(opening: Opening<Source>, goal: Goal, o
   session.report();
   onStarted();
   if (!session.checkpoint.adopts) warnOfUnusedIncludes(settings.selection, reporter);
+  if (data && opening.retrying) await retryRejects(session, data, opening.retrying);
   do {
     if (data && session.catalog.hasCopyWork) await new Copy(session, data).run();
   } while (!signal.aborted && (await new Follow(session, goal).run()) === "copy");

@@ -128,7 +128,7 @@ export class SchemaStep {
     const { catalog } = session;
     const { ns: from, to } = effect;
     const tracked = session.isSelected(from) ? await session.trackExisting(from) : undefined;
-    if (tracked && !tracked.isLost && session.isSelected(to)) {
+    if (tracked && !tracked.isLost && session.isSelected(to) && session.target.renames !== false) {
       const target = session.targetName(to);
       this.pass({ ...effect, to: target });
       catalog.delete(from);
@@ -144,7 +144,7 @@ export class SchemaStep {
     }
     if (!session.isSelected(to)) return;
     session.enter(to, { target: session.targetName(to), isLost: tracked?.isLost });
-    session.lose(to, `it was renamed from ${from}, which is not selected`);
+    session.lose(to, `it was renamed from ${from}${tracked ? "" : ", which is not selected"}`);
   }
 
   private renameView(effect: EffectOf<"rename">): void {

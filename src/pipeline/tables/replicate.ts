@@ -1,5 +1,6 @@
 import { TailraceError } from "../../change/errors.js";
 import type { Bookmark } from "../../change/position.js";
+import type { Rejects } from "../../change/rejects.js";
 import type { Snapshot, TableData, TableSource } from "../../change/rows/source.js";
 import { warnOfUnusedIncludes } from "../../change/selection.js";
 import type { Goal } from "../follower.js";
@@ -51,6 +52,17 @@ async function passLooseRows(session: TableSession, looseUntil: Bookmark, { unti
   await session.save();
 }
 
+/** Single rows cannot be read as of the checkpoint, so their tables are copied again. */
+async function retryRejects(session: TableSession, rejects: Rejects): Promise<void> {
+  for await (const rejections of rejects.takeRecorded()) {
+    for (const target of new Set(rejections.map(({ ns }) => ns))) {
+      const ns = session.catalog.sourceOf(target);
+      if (ns) session.lose(ns, "some of its rows were refused");
+    }
+    await session.save();
+  }
+}
+
 /** Copies what is left to copy, then follows the binlog. `onStarted` is called once the pipeline has a position. */
 export async function replicateTables(
   opening: Opening<TableSource>,
@@ -75,6 +87,7 @@ export async function replicateTables(
     session.report();
     onStarted();
   }
+  if (opening.retrying) await retryRejects(session, opening.retrying);
   while (!signal.aborted) {
     if (checkpoint.copying) await withSnapshot(session, goal, (snapshot) => catchUpAndCopy(session, snapshot));
     else if (checkpoint.looseUntil) await passLooseRows(session, checkpoint.looseUntil, goal);

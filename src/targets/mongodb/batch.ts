@@ -1,9 +1,10 @@
 import { BUCKETS_PREFIX, type RecordChange, siteOf } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
 import { fold, inKeyOrder, type NetChange } from "../../change/fold.js";
+import { inRuns } from "../../change/runs.js";
 import type { Misfit, WriteOptions } from "../../change/target.js";
 import { type MongoConnection, Wire } from "../../drivers/mongodb/connection.js";
-import { findByKeys, inRuns } from "../../drivers/mongodb/lookup.js";
+import { findByKeys } from "../../drivers/mongodb/lookup.js";
 import { MAX_DOCUMENT_BYTES } from "../../formats/bson/scan.js";
 import { isDiff } from "../../formats/patch/edits.js";
 import { hasOverwrittenUpdates, netDocument, overwrittenMisfit } from "../../formats/patch/net-effect.js";

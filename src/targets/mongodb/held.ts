@@ -1,5 +1,5 @@
 import { Binary, BSON } from "mongodb";
-import { inRuns } from "../../drivers/mongodb/lookup.js";
+import { inRuns } from "../../change/runs.js";
 import type { Collection, Collections } from "./collections.js";
 import { BOOKKEEPING, type TargetServer } from "./server.js";
 

@@ -71,7 +71,7 @@ const SCALARS = [
 ];
 
 export function randomId(random) {
-  if (random.chance(0.4)) return random.pick(AWKWARD_IDS);
+  if (random.chance(0.4) && !random.plainKeys) return random.pick(AWKWARD_IDS);
   return random.pick([() => random.below(1e6), () => `k${random.below(1e6)}`, () => new ObjectId(random.bytes(12))])();
 }
 

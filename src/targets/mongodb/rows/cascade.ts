@@ -2,7 +2,8 @@ import { BUCKET_LENGTH, bucketsOf, isLooselyCompared, matchingValues } from "../
 import { type Cell, cellsText, PlainRow } from "../../../change/rows/row.js";
 import type { Column } from "../../../change/rows/table.js";
 import { type Cascade, NeedsCopy } from "../../../change/rows/target.js";
-import { idOf, inRuns } from "../../../drivers/mongodb/lookup.js";
+import { inRuns } from "../../../change/runs.js";
+import { idOf } from "../../../drivers/mongodb/lookup.js";
 import { fieldsOf } from "../../../formats/bson/scan.js";
 import { build } from "../../../formats/bson/write.js";
 import type { Documents } from "./documents.js";

@@ -1,6 +1,7 @@
 import { Limiter } from "../../../change/limiter.js";
 import type { Row } from "../../../change/rows/row.js";
-import { anyOfKeys, idOf, inRuns } from "../../../drivers/mongodb/lookup.js";
+import { inRuns } from "../../../change/runs.js";
+import { anyOfKeys, idOf } from "../../../drivers/mongodb/lookup.js";
 import { withRawFields } from "../../../drivers/mongodb/raw.js";
 import { keyText } from "../../../formats/bson/key.js";
 import { Type } from "../../../formats/bson/scan.js";

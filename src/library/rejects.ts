@@ -1,0 +1,82 @@
+import { createHash } from "node:crypto";
+import { appendFileSync, createReadStream, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import type { Reporter } from "../change/context.js";
+import { TailraceError } from "../change/errors.js";
+import type { Rejection, Rejects } from "../change/rejects.js";
+import { fileFailure } from "../drivers/disk.js";
+
+const GROUP = 1000;
+
+export interface RejectSettings {
+  onReject: "stop" | "record";
+  state: string;
+  name: string;
+}
+
+/** Stops at a refused record, or keeps it in a file of JSON lines, one file for each pipeline and target. */
+export class RejectFile implements Rejects {
+  count = 0;
+  private readonly path: string;
+
+  constructor(
+    private readonly target: string,
+    private readonly settings: RejectSettings,
+    private readonly reporter: Reporter,
+  ) {
+    const hash = createHash("sha256").update(`${settings.name}\n${target}`).digest("hex").slice(0, 8);
+    this.path = join(settings.state, "rejects", `${target.replace(/\W+/g, "-").slice(0, 80)}-${hash}.jsonl`);
+  }
+
+  add(rejections: Rejection[]): void {
+    const [first] = rejections;
+    if (!first) return;
+    if (this.settings.onReject === "stop") {
+      throw new TailraceError(
+        "stopped",
+        `${this.target} refused a record: ${first.reason}`,
+        "Change the target's mapping or schema to take it, or add --on-reject record to set such records aside.",
+        { position: first.position, ns: first.ns, key: first.key },
+      );
+    }
+    const time = new Date().toISOString();
+    const lines = rejections.map((rejection) => `${JSON.stringify({ time, ...rejection })}\n`);
+    try {
+      mkdirSync(dirname(this.path), { recursive: true });
+      // A crash may have left half a line, whose batch is now being written again.
+      appendFileSync(this.path, (this.count === 0 && existsSync(this.path) ? "\n" : "") + lines.join(""), {
+        flush: true,
+      });
+    } catch (error) {
+      throw fileFailure(error, this.path);
+    }
+    this.count += rejections.length;
+    this.reporter.warn(`${this.target} refuses some records of ${first.ns}. They are listed in ${this.path}.`);
+  }
+
+  async *takeRecorded(): AsyncGenerator<Rejection[]> {
+    const taken = `${this.path}.retrying`;
+    // What an interrupted retry left comes first. Whatever is refused again is recorded anew.
+    if (existsSync(taken)) yield* drain(taken);
+    if (!existsSync(this.path)) return;
+    renameSync(this.path, taken);
+    yield* drain(taken);
+  }
+}
+
+async function* drain(path: string): AsyncGenerator<Rejection[]> {
+  let group: Rejection[] = [];
+  for await (const line of createInterface(createReadStream(path))) {
+    try {
+      group.push(JSON.parse(line));
+    } catch {
+      // Empty, or the half line of a crash.
+    }
+    if (group.length < GROUP) continue;
+    yield group;
+    group = [];
+  }
+  if (group.length > 0) yield group;
+  rmSync(path);
+}

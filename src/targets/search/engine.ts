@@ -1,0 +1,55 @@
+import type { Rejection } from "../../change/rejects.js";
+import type { Reply } from "../../drivers/http.js";
+
+/** Sets one whole record, or without `json` removes it. */
+export interface Operation {
+  ns: string;
+  id: string;
+  /** An object of ordinary JSON, which may hold numbers that a double cannot. */
+  json: string | undefined;
+  /** Asked for only if the engine refuses it. */
+  describe(): Omit<Rejection, "ns" | "reason">;
+}
+
+/** What became of an operation. Without one, it is done. */
+export type Outcome = { refused: string } | "busy" | undefined;
+
+/** Named texts in the target, outside users' records. */
+export interface Shelf {
+  get(name: string): Promise<string | undefined>;
+  /** Durable once it returns. With `isGuarded`, it is refused if the text has changed since it was last got or put. */
+  put(name: string, text: string, isGuarded: boolean): Promise<boolean>;
+}
+
+/** What a dialect remembers between runs, beside the pipeline's state. */
+export interface Memory {
+  /** Greater for each process, or connection, that has taken the pipeline over. */
+  readonly epoch: number;
+  readonly notes: ReadonlyMap<string, string>;
+  /** All or none, and durable once it returns. `null` removes a note. */
+  note(...notes: [key: string, value: string | null][]): Promise<void>;
+  /** Throws if another process has taken the pipeline over. */
+  confirmOwner(): Promise<void>;
+}
+
+/** How one search engine does what `SearchWriter` needs. */
+export interface Dialect {
+  /** Keeps the requests of an earlier run from landing on this one's, as far as the engine can. */
+  fence(): Promise<void>;
+  holdsData(ns: string): Promise<boolean>;
+  /** The ids of the records in which a field, or else the id, is one of these integers. Nothing if it cannot be known. */
+  find(ns: string, field: string | undefined, integers: string[]): Promise<string[] | undefined>;
+  /** Comes before any operation on the namespace. */
+  prepare(ns: string): Promise<void>;
+  /** Removes the namespace's records, and nothing else. */
+  drop(ns: string): Promise<void>;
+  /** The operation's part of a bulk request, or why the engine would refuse it. */
+  encode(operation: Operation): string | { refused: string };
+  post(parts: string[]): Promise<Reply>;
+  /** One for each part; or one for the whole request, if the reply does not say which part is at fault. */
+  outcomes(reply: Reply, count: number): Promise<Outcome[] | { refused: string }>;
+  /** Makes all that is done durable. */
+  flush(): Promise<void>;
+  /** Shows all that is done to searches. */
+  publish(): Promise<void>;
+}

@@ -1,0 +1,74 @@
+import { type RecordChange, siteOf } from "../../change/change.js";
+import { TailraceError } from "../../change/errors.js";
+import { uuidText } from "../../formats/bson/plain-json.js";
+import { type Field, find, Type } from "../../formats/bson/scan.js";
+import type { Memory } from "./engine.js";
+
+/** What the ids of keys that are not text look like. A key that is text may look the same. */
+const LOOKS = [
+  /^[0-9a-f]{24}$/,
+  /^-?\d+(\.\d+)?(e[-+]\d+)?$/,
+  /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/,
+  /^(\{.*\}|true|false|null)$/s,
+];
+const OBJECT_ID_START = '{"$oid":"';
+
+function idAndType(change: RecordChange): [id: string, type: string] {
+  const { keyText } = change;
+  if (keyText.startsWith('"')) return [JSON.parse(keyText), "a string"];
+  if (/^[-\d]/.test(keyText)) return [keyText, "a number"];
+  const id = find(change.key, "_id") as Field;
+  if (id.type === Type.objectId) return [keyText.slice(OBJECT_ID_START.length, -2), "an ObjectId"];
+  const uuid = uuidText(id);
+  return uuid ? [uuid, "a UUID"] : [keyText, "a value that is written as JSON"];
+}
+
+/**
+ * Turns one collection's keys into ids, which are text. It remembers which type of key each look of id has stood for,
+ * and stops at a second, since those two could overwrite each other.
+ */
+export class Ids {
+  private readonly types: (string | null)[];
+  private isChanged = false;
+
+  constructor(
+    private readonly ns: string,
+    private readonly memory: Memory,
+  ) {
+    this.types = JSON.parse(memory.notes.get(noteOf(ns)) ?? "[]");
+  }
+
+  of(change: RecordChange): string {
+    const [id, type] = idAndType(change);
+    const look = LOOKS.findIndex((pattern) => pattern.test(id));
+    const known = this.types[look];
+    if (look < 0 || known === type) return id;
+    if (known) {
+      throw new TailraceError(
+        "stopped",
+        `This _id is ${type}, and another in the collection is ${known} that looks alike. In a search index every ` +
+          "id is text, so one document could overwrite the other.",
+        "Give the collection's keys one type and copy again with --resync, or leave it out with --exclude.",
+        siteOf(change),
+      );
+    }
+    this.types[look] = type;
+    this.isChanged = true;
+    return id;
+  }
+
+  /** Comes before the ids are written. */
+  async remember(): Promise<void> {
+    if (!this.isChanged) return;
+    this.isChanged = false;
+    await this.memory.note([noteOf(this.ns), JSON.stringify(this.types)]);
+  }
+
+  async forget(): Promise<void> {
+    if (this.memory.notes.has(noteOf(this.ns))) await this.memory.note([noteOf(this.ns), null]);
+  }
+}
+
+function noteOf(ns: string): string {
+  return `keys:${ns}`;
+}

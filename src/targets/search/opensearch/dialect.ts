@@ -1,0 +1,185 @@
+import type { TargetContext } from "../../../change/context.js";
+import { TailraceError } from "../../../change/errors.js";
+import { Limiter } from "../../../change/limiter.js";
+import type { HttpServer, Reply } from "../../../drivers/http.js";
+import type { Dialect, Memory, Operation, Outcome } from "../engine.js";
+import { IndexNames } from "./names.js";
+import { createIndex } from "./shelf.js";
+
+const ID_BYTES = 512;
+const PAGE = 10_000;
+const EXACT_TYPES = /^(byte|short|integer|long|unsigned_long|keyword)$/;
+/** Faults of the index or the cluster that come as 400, as those of a document do. */
+const NOT_THE_DOCUMENTS_FAULT = /^(index_closed|invalid_index_name|validation|action_request_validation)_exception$/;
+
+interface Fault {
+  type: string;
+  reason?: string;
+  caused_by?: Fault;
+}
+type Item = Record<string, { status: number; error?: Fault }>;
+
+interface Hit {
+  _index: string;
+  _id: string;
+  _routing?: string;
+}
+
+interface IndexDescription {
+  mappings: { _meta?: { tailrace?: unknown } };
+  settings: Record<string, string>;
+}
+
+function described({ type, reason = type, caused_by: cause }: Fault): string {
+  return cause ? `${reason}: ${described(cause)}` : reason;
+}
+
+const pathOf = (index: string): string => `/${encodeURIComponent(index)}`;
+
+/**
+ * OpenSearch and Elasticsearch. Every write has the connection's epoch as its version, so the server refuses a
+ * request of an earlier connection that would undo a later one's.
+ */
+export class OpenSearch implements Dialect {
+  private readonly names: IndexNames;
+  /** For each namespace that is prepared, what begins its bulk actions. */
+  private readonly actions = new Map<string, string>();
+  private readonly preparing = new Limiter(1);
+  /** Indices that acknowledge a write before it is on disk. */
+  private readonly lazy = new Set<string>();
+
+  constructor(
+    private readonly http: HttpServer,
+    private readonly memory: Memory,
+    private readonly context: TargetContext,
+  ) {
+    this.names = new IndexNames(memory);
+  }
+
+  async fence(): Promise<void> {}
+
+  async holdsData(ns: string): Promise<boolean> {
+    const index = this.names.of(ns);
+    if (!(await this.refresh(index))) return false;
+    return (await this.http.json<{ count: number }>("GET", `${pathOf(index)}/_count?terminate_after=1`)).count > 0;
+  }
+
+  /** Tells whether there is such an index. */
+  private async refresh(index: string): Promise<boolean> {
+    return (await this.http.find("POST", `${pathOf(index)}/_refresh`)) !== undefined;
+  }
+
+  private action(index: string): string {
+    return `:{"_index":${JSON.stringify(index)},"version":${this.memory.epoch},"version_type":"external_gte","_id":`;
+  }
+
+  /** By the names of real indices, which are others where the name is an alias. */
+  private describe(index: string): Promise<Record<string, IndexDescription> | undefined> {
+    return this.http.find("GET", `${pathOf(index)}?flat_settings=true`);
+  }
+
+  prepare(ns: string): Promise<void> {
+    return this.preparing.run(async () => {
+      if (this.actions.has(ns)) return;
+      const index = await this.names.claim(ns);
+      if (index !== ns.toLowerCase()) this.context.reporter.altered(ns, `the index is named ${index}`);
+      await createIndex(this.http, pathOf(index), { mappings: { _meta: { tailrace: ns } } });
+      const settings = Object.values((await this.describe(index)) ?? {}).map((found) => found.settings);
+      if (settings.some((each) => /async/i.test(each["index.translog.durability"] ?? ""))) this.lazy.add(index);
+      this.actions.set(ns, this.action(index));
+    });
+  }
+
+  /** An index that the user made is emptied, so that its mappings stay. */
+  async drop(ns: string): Promise<void> {
+    const index = this.names.of(ns);
+    const found = await this.describe(index);
+    this.actions.delete(ns);
+    this.lazy.delete(index);
+    if (found?.[index]?.mappings._meta?.tailrace !== undefined) await this.http.find("DELETE", pathOf(index));
+    else if (found) await this.empty(index);
+    await this.names.release(ns);
+  }
+
+  private async search(index: string, body: object): Promise<Hit[]> {
+    const path = `${pathOf(index)}/_search?allow_partial_search_results=false`;
+    return (await this.http.json<{ hits: { hits: Hit[] } }>("POST", path, { ...body, size: PAGE, _source: false })).hits
+      .hits;
+  }
+
+  private async empty(index: string): Promise<void> {
+    const { http } = this;
+    const version = { version: this.memory.epoch, version_type: "external_gte" };
+    for (;;) {
+      await this.refresh(index);
+      const hits = await this.search(index, { sort: ["_doc"] });
+      if (hits.length === 0) return;
+      const parts = hits.map(({ _index, _id, _routing: routing }) => {
+        return `${JSON.stringify({ delete: { _index, _id, routing, ...version } })}\n`;
+      });
+      const fault = (await this.outcomes(await this.post(parts), parts.length)).find(Boolean);
+      if (fault) throw fault === "busy" ? http.failure(429, "it is too busy") : http.failure(400, fault.refused);
+    }
+  }
+
+  async find(ns: string, field: string | undefined, integers: string[]): Promise<string[] | undefined> {
+    if (!(await this.holdsData(ns))) return [];
+    const index = this.names.of(ns);
+    if (field !== undefined && !(await this.isExact(index, field))) return undefined;
+    const hits = await this.search(index, { query: { terms: { [field ?? "_id"]: integers } } });
+    return hits.length < PAGE ? hits.map(({ _id }) => _id) : undefined;
+  }
+
+  /** Whether a search by this field finds an integer, and no other. */
+  private async isExact(index: string, field: string): Promise<boolean> {
+    const { fields } = await this.http.json<{ fields: Record<string, Record<string, { searchable: boolean }>> }>(
+      "GET",
+      `${pathOf(index)}/_field_caps?fields=${encodeURIComponent(field)}`,
+    );
+    const types = Object.entries(fields[field] ?? {});
+    return types.length > 0 && types.every(([type, { searchable }]) => searchable && EXACT_TYPES.test(type));
+  }
+
+  encode({ ns, id, json }: Operation): string | { refused: string } {
+    // The server would refuse the whole request.
+    if (id === "" || (id.length * 3 > ID_BYTES && Buffer.byteLength(id) > ID_BYTES))
+      return { refused: `an id must have from 1 to ${ID_BYTES} bytes.` };
+    const action = `${this.actions.get(ns)}${JSON.stringify(id)}}}\n`;
+    return json ? `{"index"${action}${json}\n` : `{"delete"${action}`;
+  }
+
+  post(parts: string[]): Promise<Reply> {
+    const path = "/_bulk?filter_path=items.*.status,items.*.error";
+    return this.http.request("POST", path, parts.join(""), "application/x-ndjson");
+  }
+
+  async outcomes(reply: Reply, count: number): Promise<Outcome[]> {
+    const { items = [] } = this.http.read<{ items?: Item[] }>(reply);
+    if (items.length !== count) throw this.http.failure(502, `its reply tells of ${items.length} of ${count} records`);
+    const results = items.map((item) => (item.index ?? item.delete) as Item[string]);
+    if (results.some(({ status }) => status === 409)) await this.conflict();
+    return results.map(({ status, error }) => {
+      if (!error) return undefined;
+      if (status === 429) return "busy";
+      if (status === 400 && !NOT_THE_DOCUMENTS_FAULT.test(error.type)) return { refused: `${described(error)}.` };
+      throw this.http.failure(status, described(error));
+    });
+  }
+
+  private async conflict(): Promise<never> {
+    await this.memory.confirmOwner();
+    const message = `${this.http.title} holds a later version of a record than this pipeline wrote.`;
+    throw new TailraceError("transient", message, "Check that nothing else writes to its indices.");
+  }
+
+  async flush(): Promise<void> {
+    for (const index of this.lazy) {
+      const { _shards } = await this.http.json<{ _shards: { failed: number } }>("POST", `${pathOf(index)}/_flush`);
+      if (_shards.failed > 0) throw this.http.failure(503, `some shards of ${index} were not flushed`);
+    }
+  }
+
+  async publish(): Promise<void> {
+    for (const ns of this.actions.keys()) await this.refresh(this.names.of(ns));
+  }
+}

@@ -1,0 +1,145 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Reporter } from "../../../change/context.js";
+import { type HttpServer, type Reply, reasonOf } from "../../../drivers/http.js";
+import type { Dialect, Operation, Outcome } from "../engine.js";
+import { leavesOf } from "./flatten.js";
+import type { SolrSchema } from "./schema.js";
+
+const QUIET_MS = 250;
+const QUIET_LOOKS = 20;
+const MOST_FOUND = 10_000;
+
+export interface SolrSettings {
+  /** When searches see a write: within so many milliseconds, before each checkpoint, or as the core is set up. */
+  commit: number | "each" | "core";
+  /** Send fields that the schema lacks, for a core that adds them by itself. */
+  sendsAll: boolean;
+}
+
+/** No namespace's prefix begins another's. */
+function idPrefix(ns: string): string {
+  return `${ns.replace(/[%:]/g, encodeURIComponent)}:`;
+}
+
+/** Solr would cut a JSON number to fit its field, and say nothing. It refuses text that does not fit. */
+function asText(json: string): string {
+  return /^[-\d]/.test(json) ? `"${json.replace(/\.0+$/, "")}"` : json;
+}
+
+/** One core or collection, which all namespaces share. Each id begins with its namespace. */
+export class Solr implements Dialect {
+  constructor(
+    private readonly http: HttpServer,
+    private readonly schema: SolrSchema,
+    private readonly settings: SolrSettings,
+    private readonly reporter: Reporter,
+  ) {}
+
+  /** Solr cannot be told to refuse an earlier run's requests, so they are given the time to end. */
+  async fence(): Promise<void> {
+    const lastWrite = async (): Promise<string> =>
+      (await this.http.request("GET", "/get?getVersions=1&distrib=false&omitHeader=true")).text;
+    for (let looks = 0, last = await lastWrite(); looks < QUIET_LOOKS; looks++) {
+      await sleep(QUIET_MS);
+      const before = last;
+      last = await lastWrite();
+      if (last === before) return;
+    }
+  }
+
+  private query(ns: string): string {
+    return `{!prefix f=${JSON.stringify(this.schema.uniqueKey)}}${idPrefix(ns)}`;
+  }
+
+  private async search(ns: string, rows: number, filter = "*:*"): Promise<{ numFound: number; ids: string[] }> {
+    const { uniqueKey } = this.schema;
+    await this.http.json("POST", "/update?softCommit=true", {});
+    const options = { q: this.query(ns), fq: filter, fl: uniqueKey, rows: String(rows), defType: "lucene" };
+    const form = new URLSearchParams({ ...options, wt: "json", expandMacros: "false" });
+    const { response } = this.http.read<{ response: { numFound: number; docs: Record<string, string>[] } }>(
+      await this.http.request("POST", "/select", String(form), "application/x-www-form-urlencoded"),
+    );
+    const ids = response.docs.map((found) => (found[uniqueKey] as string).slice(idPrefix(ns).length));
+    return { numFound: response.numFound, ids };
+  }
+
+  async holdsData(ns: string): Promise<boolean> {
+    return (await this.search(ns, 0)).numFound > 0;
+  }
+
+  async find(ns: string, field: string | undefined, integers: string[]): Promise<string[] | undefined> {
+    if (field !== undefined && !this.schema.findsIntegers(field)) return (await this.holdsData(ns)) ? undefined : [];
+    const terms = integers.map((value) => (field === undefined ? idPrefix(ns) + value : value));
+    const filter = `{!terms f=${JSON.stringify(field ?? this.schema.uniqueKey)} separator=":::"}${terms.join(":::")}`;
+    const { numFound, ids } = await this.search(ns, MOST_FOUND, filter);
+    return numFound === ids.length ? ids : undefined;
+  }
+
+  async prepare(): Promise<void> {}
+
+  async drop(ns: string): Promise<void> {
+    this.http.read(await this.post([`"delete":${JSON.stringify({ query: this.query(ns) })}`]));
+  }
+
+  encode({ ns, id, json }: Operation): string {
+    const { schema } = this;
+    const unique = JSON.stringify(idPrefix(ns) + id);
+    if (!json) return `"delete":{"id":${unique}}`;
+    const fields = this.fieldsOf(ns, json);
+    for (const [name, value] of [
+      ["_id", id],
+      ["ns", ns],
+    ] as const)
+      if (schema.isDeclared(name) && !schema.isReserved(name) && !fields.has(name))
+        fields.set(name, [JSON.stringify(value)]);
+    let members = `${JSON.stringify(schema.uniqueKey)}:${unique}`;
+    for (const [name, values] of fields)
+      members += `,${JSON.stringify(name)}:${values.length > 1 ? `[${values}]` : values}`;
+    return `"add":{"doc":{${members}}}`;
+  }
+
+  private fieldsOf(ns: string, json: string): Map<string, string[]> {
+    const { schema } = this;
+    const fields = new Map<string, string[]>();
+    for (const { path, numberedPath, json: value } of leavesOf(json)) {
+      const holds = schema.holds(path);
+      const isNumbered = holds !== "many" && numberedPath !== path && schema.holds(numberedPath) !== undefined;
+      const name = isNumbered ? numberedPath : path;
+      const isKnown = isNumbered || holds !== undefined;
+      if (schema.isReserved(name))
+        this.reporter.altered(ns, `the field ${name} is dropped: Solr has its own use for it`);
+      else if (isKnown || this.settings.sendsAll) {
+        const values = fields.get(name) ?? [];
+        values.push(isKnown ? asText(value) : value);
+        fields.set(name, values);
+      } else this.reporter.altered(ns, `the field ${name} is dropped: Solr's schema does not have it`);
+    }
+    return fields;
+  }
+
+  post(parts: string[]): Promise<Reply> {
+    const { commit } = this.settings;
+    return this.http.request(
+      "POST",
+      typeof commit === "number" ? `/update?commitWithin=${commit}` : "/update",
+      `{${parts}}`,
+    );
+  }
+
+  /** Solr gives a request up at the first record that it refuses, unless the core is set up to tolerate some. */
+  async outcomes(reply: Reply): Promise<Outcome[] | { refused: string }> {
+    if (reply.status === 400) return { refused: reasonOf(reply) };
+    const { responseHeader } = this.http.read<{ responseHeader?: { errors?: { message: string }[] } }>(reply);
+    const [tolerated] = responseHeader?.errors ?? [];
+    return tolerated ? { refused: tolerated.message } : [];
+  }
+
+  /** The update log is not synced to disk, so only a hard commit is durable. */
+  async flush(): Promise<void> {
+    await this.http.json("POST", `/update?commit=true&openSearcher=${this.settings.commit === "each"}`, {});
+  }
+
+  async publish(): Promise<void> {
+    if (typeof this.settings.commit === "number") await this.http.json("POST", "/update?softCommit=true", {});
+  }
+}

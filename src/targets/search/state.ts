@@ -1,0 +1,94 @@
+import { randomUUID } from "node:crypto";
+import { Limiter } from "../../change/limiter.js";
+import type { StateChanges } from "../../change/target.js";
+import { takenOver } from "../ownership.js";
+import type { Memory, Shelf } from "./engine.js";
+
+/** Every commit rewrites the head, so beyond this size its changes move to a base. */
+const HEAD_BYTES = 32 * 1024;
+const PIPELINE = "state:";
+
+type Entries = [key: string, value: string | null][];
+
+interface Head {
+  owner?: string;
+  epoch: number;
+  /** Which of the two bases the changes apply to. The other is free to be written. */
+  base?: 0 | 1 | undefined;
+  changes: Entries;
+}
+
+function apply(entries: Map<string, string>, changes: Iterable<Entries[number]>): Map<string, string> {
+  for (const [key, value] of changes) value === null ? entries.delete(key) : entries.set(key, value);
+  return entries;
+}
+
+/** A pipeline's state in an engine that has no transactions. One write, of the head, makes each change take effect. */
+export class SearchState implements Memory {
+  notes = new Map<string, string>();
+  private head: Head = { epoch: 0, changes: [] };
+  private readonly owner = randomUUID();
+  private readonly writes = new Limiter(1);
+
+  constructor(
+    private readonly shelf: Shelf,
+    private readonly name: string,
+    private readonly label: string,
+  ) {}
+
+  get epoch(): number {
+    return this.head.epoch;
+  }
+
+  private async readHead(): Promise<Head> {
+    return JSON.parse((await this.shelf.get("head")) ?? '{"epoch":0,"changes":[]}');
+  }
+
+  async read(): Promise<Map<string, string>> {
+    this.head = await this.readHead();
+    const { base, changes } = this.head;
+    const entries: Entries = base === undefined ? [] : JSON.parse((await this.shelf.get(`base${base}`)) ?? "[]");
+    this.notes = apply(new Map(), [...entries, ...changes]);
+    const own = [...this.notes].filter(([key]) => key.startsWith(PIPELINE));
+    return new Map(own.map(([key, value]) => [key.slice(PIPELINE.length), value]));
+  }
+
+  /** Tells whether the pipeline has run before. */
+  async takeOver(): Promise<boolean> {
+    for (;;) {
+      await this.read();
+      const hasRun = this.head.owner !== undefined;
+      // By the clock, so that it still rises if the state was removed.
+      this.head = { ...this.head, owner: this.owner, epoch: Math.max(this.head.epoch + 1, Date.now()) };
+      if (await this.shelf.put("head", JSON.stringify(this.head), true)) return hasRun;
+    }
+  }
+
+  async confirmOwner(): Promise<void> {
+    if ((await this.writes.run(() => this.readHead())).owner !== this.owner) throw takenOver(this.name, this.label);
+  }
+
+  commit(changes: StateChanges): Promise<void> {
+    return this.store([...changes].map(([key, value]) => [PIPELINE + key, value]));
+  }
+
+  note(...changes: Entries): Promise<void> {
+    return this.store(changes);
+  }
+
+  private store(changes: Entries): Promise<void> {
+    return this.writes.run(async () => {
+      let head: Head = { ...this.head, changes: [...new Map([...this.head.changes, ...changes])] };
+      if (JSON.stringify(head).length > HEAD_BYTES) {
+        // The new owner may have made the free base its own.
+        if ((await this.readHead()).owner !== this.owner) throw takenOver(this.name, this.label);
+        head = { ...head, base: head.base === 0 ? 1 : 0, changes: [] };
+        await this.shelf.put(`base${head.base}`, JSON.stringify([...apply(new Map(this.notes), changes)]), false);
+      }
+      const isStored = this.head.owner === this.owner && (await this.shelf.put("head", JSON.stringify(head), true));
+      if (!isStored) throw takenOver(this.name, this.label);
+      this.head = head;
+      apply(this.notes, changes);
+    });
+  }
+}

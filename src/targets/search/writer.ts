@@ -1,0 +1,113 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { TargetContext } from "../../change/context.js";
+import { Limiter } from "../../change/limiter.js";
+import type { Rejection } from "../../change/rejects.js";
+import { inRuns } from "../../change/runs.js";
+import type { HttpServer } from "../../drivers/http.js";
+import type { Dialect, Operation, Outcome } from "./engine.js";
+
+/** In characters, which is near enough: a server that wants less says so. */
+const REQUEST_SIZE = 1024 * 1024;
+const FIRST_PAUSE_MS = 50;
+const LONGEST_PAUSE_MS = 2000;
+
+interface Part {
+  operation: Operation;
+  text: string;
+}
+
+const sizeOf = ({ text }: Part): number => text.length;
+
+function rejection(operation: Operation, reason: string): Rejection {
+  return { ns: operation.ns, ...operation.describe(), reason };
+}
+
+/** Sends operations in bulk requests, side by side, and accounts for each one. */
+export class SearchWriter {
+  private readonly requests: Limiter;
+  private requestSize = REQUEST_SIZE;
+  private isFlushed = true;
+  private isPublished = true;
+  private underWay = 0;
+
+  constructor(
+    private readonly http: HttpServer,
+    private readonly dialect: Dialect,
+    private readonly context: TargetContext,
+  ) {
+    this.requests = new Limiter(context.writers);
+  }
+
+  /** No two operations may concern one record. */
+  async send(operations: Operation[]): Promise<void> {
+    for (const ns of new Set(operations.map(({ ns }) => ns))) await this.dialect.prepare(ns);
+    const refused: Rejection[] = [];
+    const parts = operations.flatMap((operation) => {
+      const text = this.dialect.encode(operation);
+      if (typeof text === "string") return { operation, text };
+      refused.push(rejection(operation, text.refused));
+      return [];
+    });
+    const runs = [...inRuns(parts, sizeOf, this.requestSize)];
+    await this.changing(() => Promise.all(runs.map((run) => this.requests.run(() => this.deliver(run, refused)))));
+    this.context.rejects.add(refused);
+  }
+
+  drop(ns: string): Promise<void> {
+    return this.changing(() => this.dialect.drop(ns));
+  }
+
+  private async changing(work: () => Promise<unknown>): Promise<void> {
+    this.underWay++;
+    await work();
+    // After a failure the count stays up, and nothing more is asked of the server.
+    this.underWay--;
+    this.isFlushed = this.isPublished = false;
+  }
+
+  private async deliver(all: Part[], refused: Rejection[]): Promise<void> {
+    let parts = all;
+    for (let pause = FIRST_PAUSE_MS, waited = 0; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+      const outcomes = await this.post(parts);
+      if (!Array.isArray(outcomes)) return this.split(parts, outcomes.refused, refused);
+      for (const [index, outcome] of outcomes.entries())
+        if (typeof outcome === "object") refused.push(rejection((parts[index] as Part).operation, outcome.refused));
+      parts = parts.filter((_, index) => outcomes[index] === "busy");
+      if (parts.length === 0) return;
+      if (waited >= this.context.timeout) throw this.http.failure(429, "it is too busy, or its disk is too full");
+      await sleep(pause);
+      waited += pause;
+    }
+  }
+
+  private async post(parts: Part[]): Promise<Outcome[] | { refused: string }> {
+    const reply = await this.dialect.post(parts.map(({ text }) => text));
+    if (reply.status === 429) return parts.map(() => "busy");
+    if (reply.status !== 413) return this.dialect.outcomes(reply, parts.length);
+    const size = parts.reduce((sum, part) => sum + sizeOf(part), 0);
+    if (parts.length > 1) this.requestSize = Math.min(this.requestSize, size / 2);
+    return { refused: `it alone, of ${size} characters, is more than the server takes in a request (HTTP 413).` };
+  }
+
+  /** Finds what a request was refused for, by halves. */
+  private async split(parts: Part[], reason: string, refused: Rejection[]): Promise<void> {
+    if (parts.length === 1) refused.push(rejection((parts[0] as Part).operation, reason));
+    else
+      for (const half of [parts.slice(0, parts.length >> 1), parts.slice(parts.length >> 1)])
+        await this.deliver(half, refused);
+  }
+
+  /** Comes before a checkpoint. */
+  async flush(): Promise<void> {
+    if (this.isFlushed) return;
+    this.isFlushed = true;
+    await this.dialect.flush();
+  }
+
+  /** Lets a search that follows the end of a run see all of it. */
+  async publish(): Promise<void> {
+    if (this.isPublished || this.underWay > 0) return;
+    this.isPublished = true;
+    await this.dialect.publish();
+  }
+}
