@@ -96,7 +96,7 @@ class Deployment {
     this.version = (await this.client.db("admin").command({ buildInfo: 1 })).version;
   }
 
-  #serverArguments({ args = [], oplogSizeMB = 256, cacheSizeGB = 0.5, operationsPerEntry = 8, auth, tls }) {
+  #serverArguments({ args = [], oplogSizeMB = 256, cacheSizeGB = 0.5, operationsPerEntry = 8, auth, keyFile, tls }) {
     const all = ["--wiredTigerCacheSizeGB", String(cacheSizeGB), "--setParameter", "enableTestCommands=1"];
     if (this.name) all.push("--replSet", this.name, "--oplogSize", String(oplogSizeMB));
     // Splits a transaction over several oplog entries without its having to be 16 MB. Null leaves the server's way.
@@ -104,9 +104,9 @@ class Deployment {
       all.push("--setParameter", `maxNumberOfTransactionOperationsInSingleOplogEntry=${operationsPerEntry}`);
     }
     if (auth) {
-      const keyFile = this.#folder.file("keyfile");
-      writeFileSync(keyFile, randomBytes(48).toString("base64"), { mode: 0o600 });
-      all.push("--auth", "--keyFile", keyFile);
+      const ownKey = this.#folder.file("keyfile");
+      writeFileSync(ownKey, randomBytes(48).toString("base64"), { mode: 0o600 });
+      all.push("--auth", "--keyFile", keyFile ?? ownKey);
     }
     if (tls) {
       const { caFile, serverFile } = makeCertificates(this.#folder.path);
