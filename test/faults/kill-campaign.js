@@ -26,9 +26,23 @@ export async function killCampaign({ version, targetVersion = version, seed, kil
   }
 }
 
-async function campaign([source, target, postgres], folder, { seed, kills, flags, select }) {
+function campaign([source, target, postgres], folder, { select, ...options }) {
+  const [sqlite, jsonl] = [folder.file("copy.db"), folder.file("changes.jsonl")];
+  const compare = async () => [
+    ...(await compareMongo(source.client, target.client, { select })).map((text) => `MongoDB: ${text}`),
+    ...(await comparePostgres(source.client, postgres, { select })).map((text) => `PostgreSQL: ${text}`),
+    ...(await compareSqlite(source.client, sqlite, { select })).map((text) => `SQLite: ${text}`),
+    ...(await compareJsonl(source.client, jsonl, { select })).map((text) => `JSON lines: ${text}`),
+    ...repeatedLines(jsonl),
+  ];
+  const targets = [target.uri, postgres.uri, `sqlite:${sqlite}`, `jsonl:${jsonl}`];
+  return killRepeatedly({ source, targets, compare, file: folder.file, ...options });
+}
+
+/** `targets` are addresses, and `compare` lists how they differ from the source. `writes` are options of the workload. */
+export async function killRepeatedly({ source, targets, compare, file, seed, kills, flags, writes }) {
   const random = new Random(seed);
-  const workload = new Workload(source.client, { seed });
+  const workload = new Workload(source.client, { seed, ...writes });
   await workload.populate(3000);
   await workload.run(200);
 
@@ -40,19 +54,8 @@ async function campaign([source, target, postgres], folder, { seed, kills, flags
   // Its failure is seen when it is awaited.
   writing.catch(() => {});
 
-  const [sqlite, jsonl] = [folder.file("copy.db"), folder.file("changes.jsonl")];
   // A new state folder each time: all that a restart needs is in the targets.
-  const sync = (round) => [
-    "sync",
-    source.uri,
-    target.uri,
-    postgres.uri,
-    `sqlite:${sqlite}`,
-    `jsonl:${jsonl}`,
-    "--state",
-    folder.file(`state-${round}`),
-    ...flags,
-  ];
+  const sync = (round) => ["sync", source.uri, ...targets, "--state", file(`state-${round}`), ...flags];
   const faults = [];
   const killedWhile = {};
   for (let round = 0; round < kills && faults.length === 0; round++) {
@@ -71,12 +74,6 @@ async function campaign([source, target, postgres], folder, { seed, kills, flags
 
   const { code, stderr } = await run([...sync(kills), "--once"]);
   if (code !== 0) faults.push(`the last run exited ${code}: ${stderr}`);
-  faults.push(
-    ...(await compareMongo(source.client, target.client, { select })).map((text) => `MongoDB: ${text}`),
-    ...(await comparePostgres(source.client, postgres, { select })).map((text) => `PostgreSQL: ${text}`),
-    ...(await compareSqlite(source.client, sqlite, { select })).map((text) => `SQLite: ${text}`),
-    ...(await compareJsonl(source.client, jsonl, { select })).map((text) => `JSON lines: ${text}`),
-    ...repeatedLines(jsonl),
-  );
+  faults.push(...(await compare()));
   return { faults, killedWhile, steps: workload.steps, missingKinds: await workload.missingKinds() };
 }

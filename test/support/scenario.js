@@ -5,7 +5,14 @@ import { Timestamp } from "mongodb";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import { killAll, run, start, tempFolder } from "./cli.js";
 import { startReplicaSet } from "./mongod.js";
-import { compareJsonl, compareMongo, compareOpenSearch, comparePostgres, compareSolr, compareSqlite } from "./oracle/index.js";
+import {
+  compareJsonl,
+  compareMongo,
+  compareOpenSearch,
+  comparePostgres,
+  compareSolr,
+  compareSqlite,
+} from "./oracle/index.js";
 import { startPostgres } from "./postgres.js";
 import { startSearchEngines } from "./search.js";
 import { until } from "./wait.js";
@@ -74,7 +81,12 @@ class Scenario {
   }
 
   address(kind) {
-    const servers = { mongodb: this.target?.uri, postgres: this.postgres?.uri, solr: this.solr?.uri, opensearch: this.opensearch?.uri };
+    const servers = {
+      mongodb: this.target?.uri,
+      postgres: this.postgres?.uri,
+      solr: this.solr?.uri,
+      opensearch: this.opensearch?.uri,
+    };
     return { ...servers, sqlite: `sqlite:${this.sqlite}`, jsonl: `jsonl:${this.jsonl}` }[kind] ?? kind;
   }
 
@@ -150,8 +162,8 @@ class Scenario {
 
 export const ALL = ["mongodb", "sqlite", "jsonl"];
 
-/** `source` and `target` are options of `startReplicaSet`; `target: null` starts none. `postgres` adds that server. */
-export function useScenario({ source = {}, target = {}, postgres = false } = {}) {
+/** `source` and `target` are options of `startReplicaSet`; `target: null` starts none. `postgres` and `search` add servers. */
+export function useScenario({ source = {}, target = {}, postgres = false, search } = {}) {
   const scenario = new Scenario();
   let count = 0;
   beforeAll(async () => {
@@ -159,12 +171,15 @@ export function useScenario({ source = {}, target = {}, postgres = false } = {})
       startReplicaSet(source),
       target && startReplicaSet(target),
       postgres ? startPostgres() : undefined,
+      search && startSearchEngines(search).then((engines) => Object.assign(scenario, engines)),
     ]);
   });
   beforeEach(() => {
     scenario.name = `case${String(++count).padStart(3, "0")}`;
   });
   scenario.file = useFolder();
-  afterAll(() => Promise.all([scenario.source?.stop(), scenario.target?.stop(), scenario.postgres?.stop()]));
+  afterAll(() =>
+    Promise.all(["source", "target", "postgres", "solr", "opensearch"].map((kind) => scenario[kind]?.stop())),
+  );
   return scenario;
 }

@@ -145,7 +145,11 @@ export async function startSearchEngines(openSearchOptions) {
   const [solr, opensearch] = await Promise.all([startSolr(), startOpenSearch(openSearchOptions)]);
   solr.uri = await solr.createStore("store");
   const settings = { number_of_replicas: 0 };
-  const template = (index_patterns, priority, mappings) => ({ index_patterns, priority, template: { settings, mappings } });
+  const template = (index_patterns, priority, mappings) => ({
+    index_patterns,
+    priority,
+    template: { settings, mappings },
+  });
   await opensearch.text("PUT", "/_index_template/any", template(["*"], 1, { enabled: false }));
   await opensearch.text("PUT", "/_index_template/typed", template(["typed*"], 2, {}));
   return { solr, opensearch };

@@ -30,6 +30,9 @@ const ACTIONS = [
   ...inGroup("special", SPECIAL, isExpectedRefusal),
 ];
 
+/** The options of a workload that a search index can hold. */
+export const FOR_SEARCH = { plainKeys: true, without: ["timeSeries", "timeSeriesChange"] };
+
 const COLLECTIONS = ["items", "Items", `it"em's`, "a.b ñ"];
 const POPULATE_BATCH = 500;
 
@@ -141,7 +144,11 @@ export class Workload {
 
 function plainId(random) {
   const bytes = random.bytes(12);
-  return random.pick([new ObjectId(bytes), bytes.toString(random.plainKeys ? "base64" : "hex"), bytes.readUIntLE(0, 6)]);
+  return random.pick([
+    new ObjectId(bytes),
+    bytes.toString(random.plainKeys ? "base64" : "hex"),
+    bytes.readUIntLE(0, 6),
+  ]);
 }
 
 function increment(counts, kind) {

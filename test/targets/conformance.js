@@ -6,17 +6,20 @@ import { sourceConnector, targetConnector } from "../../dist/library/adapters.js
 import { runPipeline } from "../../dist/pipeline/pipeline.js";
 import { expectFailure, range } from "../support/scenario.js";
 import { until } from "../support/wait.js";
-import { Workload } from "../support/workload.js";
+import { FOR_SEARCH, Workload } from "../support/workload.js";
 import { FAULTS, intercepted } from "./conformance-faults.js";
 
 const reporter = { info() {}, warn() {}, altered() {} };
+const rejects = { add: (rejections) => expect(rejections).toEqual([]) };
 
-export function conformanceSuite(kind, s) {
+/** A target that `takesWhole` documents gets a workload that it can hold, and needs the live source for updates. */
+export function conformanceSuite(kind, s, { takesWhole = false } = {}) {
   const targets = [kind];
+  const fitting = takesWhole ? FOR_SEARCH : {};
 
   function connect(name = s.name) {
     mkdirSync(s.file("state"), { recursive: true });
-    const context = { reporter, timeout: 30_000, name, stateFolder: s.file("state"), writers: 2 };
+    const context = { reporter, timeout: 30_000, name, stateFolder: s.file("state"), writers: 2, rejects };
     return targetConnector(s.address(kind)).connect(context);
   }
 
@@ -74,7 +77,7 @@ export function conformanceSuite(kind, s) {
     for (const [fault, act] of Object.entries(FAULTS)) {
       it(`ends equal to the source when calls ${fault}`, async () => {
         const databases = [s.name, `${s.name}b`];
-        const workload = new Workload(s.source.client, { seed: 7, databases });
+        const workload = new Workload(s.source.client, { seed: 7, databases, ...fitting });
         // A call that never replies costs a restart, so it gets fewer turns.
         const turns = fault === "never reply" ? [2] : [1, 3, 4, 9];
         const calls = {};
@@ -96,7 +99,8 @@ export function conformanceSuite(kind, s) {
         await workload.cover();
         calls.commit = 0;
         await syncWithFaults();
-        expect([...fired]).toEqual(expect.arrayContaining(["alter", "commit", "load", "rename", "write"]));
+        const faulted = ["alter", "commit", "load", "write", ...(takesWhole ? [] : ["rename"])];
+        expect([...fired]).toEqual(expect.arrayContaining(faulted));
         await s.expectEqual(targets, { databases });
       });
     }
@@ -104,6 +108,7 @@ export function conformanceSuite(kind, s) {
     it("gives the same result folded and unfolded, and when a range is applied twice", async () => {
       const from = await s.nextPosition();
       const workload = new Workload(s.source.client, {
+        ...fitting,
         seed: 8,
         databases: [s.name],
         kinds: ["documents", "transactions"],
@@ -112,17 +117,18 @@ export function conformanceSuite(kind, s) {
       await workload.run(250);
       const dump = s.file("range.bson");
       await s.dump(dump, from);
-      await s.once(targets, ["--batch-ops", "1"], dump);
-      await s.expectEqual(targets);
-      await s.once(targets, ["--resync", "--batch-ops", "100000"], dump);
-      await s.expectEqual(targets);
+      const replay = async (...flags) => {
+        await (takesWhole ? s.once(targets, ["--from", from, ...flags]) : s.once(targets, flags, dump));
+        await s.expectEqual(targets);
+      };
+      await replay("--batch-ops", takesWhole ? "5" : "1");
+      if (!takesWhole) await replay("--resync", "--batch-ops", "100000");
       await withTarget(async (target) => {
         await target.readState();
         await target.takeOver();
         await target.commit(new Map([["checkpoint", null]]));
       });
-      await s.once(targets, ["--overlap-until", "now", "--batch-ops", "7"], dump);
-      await s.expectEqual(targets);
+      await replay("--overlap-until", "now", "--batch-ops", takesWhole ? "100000" : "7");
     });
 
     it("refuses a checkpoint of a newer format", async () => {

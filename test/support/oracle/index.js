@@ -2,5 +2,5 @@
 export { compareJsonl, repeatedLines } from "./jsonl.js";
 export { compareMongo } from "./mongo.js";
 export { comparePostgres } from "./postgres.js";
-export { compareSqlite } from "./sqlite.js";
 export { compareOpenSearch, compareSolr } from "./search.js";
+export { compareSqlite } from "./sqlite.js";

@@ -2,11 +2,17 @@
 
 const TOKEN = /\s*("[^"\\]*(?:\\.[^"\\]*)*"|[-+.\w]+|\S)/y;
 
-export function readJson(text) {
+/** Fractions inside so many objects and arrays are given as their text. */
+export function readJson(text, textDepth) {
   // From here on the text is known to be well formed.
   JSON.parse(text);
   TOKEN.lastIndex = 0;
-  const next = () => TOKEN.exec(text)[1];
+  let depth = 0;
+  const next = () => {
+    const token = TOKEN.exec(text)[1];
+    depth += /^[[{]$/.test(token) - /^[\]}]$/.test(token);
+    return depth === textDepth && /^-?\d+\./.test(token) ? `"${token}"` : token;
+  };
   return readValue(next(), next);
 }
 

@@ -5,6 +5,7 @@ import { readJsonlTables } from "./rows/jsonl.js";
 import { heldByMongo, readMongoTables } from "./rows/mongodb.js";
 import { readMysqlDefinitions, readMysqlTables } from "./rows/mysql.js";
 import { heldByPostgres, readPostgresTables } from "./rows/postgres.js";
+import { heldBySearch, readOpenSearchTables } from "./rows/search.js";
 import { heldBySqlite, readSqliteTables } from "./rows/sqlite.js";
 
 /** Text is compared by its bytes. `definitions` are compared unless the versions differ or tables are renamed. */
@@ -40,6 +41,10 @@ export function compareRowsSqlite(source, path, options = {}) {
 
 export function compareRowsMongo(source, client, options = {}) {
   return compareWith(source, options, (wanted, tables) => readMongoTables(client, wanted, tables), heldByMongo);
+}
+
+export function compareRowsOpenSearch(source, server, options = {}) {
+  return compareWith(source, options, (wanted, tables) => readOpenSearchTables(server, wanted, tables), heldBySearch);
 }
 
 /**

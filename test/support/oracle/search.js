@@ -70,15 +70,18 @@ export function compareRecords(ns, expected, actual) {
 }
 
 /** For each namespace that has an index made by Tailrace, its records by id. */
-export async function readOpenSearch(server, covers) {
+export async function readOpenSearch(server, covers, { fractionsAsText = false } = {}) {
   const found = new Map();
   for (const [index, { mappings }] of Object.entries(await server.json("GET", "/_mapping"))) {
     const ns = mappings._meta?.tailrace;
     if (!ns || !covers(ns)) continue;
     const path = `/${encodeURIComponent(index)}`;
     await server.text("POST", `${path}/_refresh`);
-    const reply = readJson(await server.text("GET", `${path}/_search?size=${MOST}`));
-    const hits = reply.get("hits").get("hits");
+    const text = await server.text("GET", `${path}/_search?size=${MOST}`);
+    // A column's fraction has digits that a double lacks. Those inside a JSON column are doubles.
+    const hits = readJson(text, fractionsAsText ? 5 : undefined)
+      .get("hits")
+      .get("hits");
     found.set(ns, new Map(hits.map((hit) => [hit.get("_id"), hit.get("_source")])));
   }
   return found;
