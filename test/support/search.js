@@ -62,9 +62,10 @@ class SolrServer extends SearchServer {
     return address;
   }
 
-  async restart() {
+  /** After SIGKILL. */
+  async restart(core) {
     await this.process.restart();
-    await this.waitFor("/solr/admin/info/system");
+    await this.waitFor(`/solr/${core}/admin/ping`);
   }
 }
 

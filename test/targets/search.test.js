@@ -71,7 +71,7 @@ describeWithServers("search targets", { mongodb: true, mysql: ["8.4"], search: B
     const { stderr } = await s.once(["opensearch"]);
     expect(stderr).toMatch(/NaN and infinities are written as null/);
     expect(await s.opensearch.text("GET", `/${s.name}.values/_source/${hex}`)).toBe(
-      '{"big":9007199254740993,"price":1.10,"whole":2.0,"none":null,"far":916100640000000,' +
+      `{"big":9007199254740993,"price":1.10,"whole":2.0,"none":null,"far":${values.far.getTime()},` +
         '"at":"1969-12-31T23:59:59.999Z","bytes":"aGk=","pattern":"/a/i"}',
     );
     const binary = '{"$binary":{"base64":"AAAAAAAAAAAAAAAAAAAAAA==","subType":"03"}}';
@@ -203,7 +203,7 @@ describeWithServers("search targets", { mongodb: true, mysql: ["8.4"], search: B
         .map((text) => text.split(" ")[2])
         .sort(),
     ).toEqual(["_version_", "id", "other", "sizes"]);
-    await s.solr.restart();
+    await s.solr.restart(s.name);
     const flat = { colours: item.colours, "items.sku": ["a", "b"], "sizes.0": 3, "depot.bay": 5, note_s: "n" };
     expect(await docs(s.name)).toEqual([
       ...range(2, (id) => ({ id: `${s.name}.a:${id}`, ns: `${s.name}.a`, ...flat })),
