@@ -186,6 +186,12 @@ export function touchedNames(bytes: Buffer, context: QueryContext, options: Sche
   return command.type === "createDatabase" && command.ifTaken === "replace" ? [command.ns] : subjectsOf(command);
 }
 
+/** Whether a logged query sets an account's or a server's password. MariaDB logs those as they were typed. */
+export function holdsPassword(bytes: Buffer, context: QueryContext): boolean {
+  const isOther = (): boolean => parseCommand(bytes, settingsOf(context, {})).command.type === "other";
+  return /IDENTIFIED|PASSWORD/i.test(bytes.toString("latin1")) && isOther();
+}
+
 /** Whether a table is among what `touchedNames` gave. */
 export function isTouched(ns: string, touched: ReadonlySet<string>): boolean {
   return touched.has(ns) || touched.has(databaseOf(ns));

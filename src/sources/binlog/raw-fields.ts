@@ -5,7 +5,13 @@ import { parseGtid, parseMariadbGtid, parsePreviousGtids } from "../../formats/b
 import { parseQuery, parseRowsQuery } from "../../formats/binlog/events/query.js";
 import { gtidText } from "../../formats/binlog/gtid-set.js";
 import { parseTableMap, tableIdOf } from "../../formats/binlog/rows/table-map.js";
+import { holdsPassword } from "../../formats/ddl/schema.js";
 import { roleOf } from "./kinds.js";
+
+export function isSecret(event: Event): boolean {
+  const query = roleOf(event.type) === "query" ? parseQuery(event) : undefined;
+  return query !== undefined && holdsPassword(query.sql, query.context);
+}
 
 /** What a person would look for in an event. Its bytes hold the rest. */
 export function fieldsOf(event: Event): object {

@@ -9,7 +9,7 @@ import { isHeartbeat, roleOf } from "./kinds.js";
 import { failureAt, type Log, type PlacedEvent } from "./log.js";
 import { toPosition } from "./position.js";
 import { Progress } from "./progress.js";
-import { fieldsOf } from "./raw-fields.js";
+import { fieldsOf, isSecret } from "./raw-fields.js";
 import { Finish } from "./reach.js";
 import { Shapes } from "./shapes.js";
 import { Assembler, type Transaction } from "./transactions.js";
@@ -40,8 +40,7 @@ class EventEntry implements RawEntry<TableChange> {
       time: new Date(event.timestamp * 1000).toISOString(),
       serverId: event.serverId,
       flags: event.flags,
-      ...fieldsOf(event),
-      bytes: event.bytes.toString("base64"),
+      ...(isSecret(event) ? { withheld: "password" } : { ...fieldsOf(event), bytes: event.bytes.toString("base64") }),
     });
   }
 
