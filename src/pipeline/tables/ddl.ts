@@ -150,7 +150,7 @@ export class SchemaStep {
   private renameView(effect: EffectOf<"rename">): void {
     const { session } = this;
     const names = [effect.ns, effect.to].filter((ns) => session.isSelected(ns));
-    for (const ns of session.writer.replica ? names : []) session.programs.set(session.naming(ns), "");
+    for (const ns of session.writer.replica ? names : []) session.ownProgram({ ns, kind: "view" });
     if (names.length === 2 && !session.checkpoint.copying) this.pass({ ...effect, to: session.naming(effect.to) });
     else if (names[0] && session.writer.replica) session.requireSnapshot(names[0], "the view was renamed");
   }
@@ -159,7 +159,7 @@ export class SchemaStep {
     const { session } = this;
     const { ns, program, on } = effect;
     if (!session.isSelected(on ?? (program === "view" ? ns : splitNamespace(ns)[0]))) return;
-    if (session.writer.replica) session.programs.set(session.naming(ns), "");
+    if (session.writer.replica) session.ownProgram({ ns, kind: program, on });
     // The end of the copy installs them as they are by then.
     if (session.checkpoint.copying && session.writer.replica) return;
     this.pass({ ...effect, ...(on !== undefined && { on: session.naming(on) }) });
