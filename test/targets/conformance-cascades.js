@@ -75,6 +75,18 @@ export function cascadeSuite(kinds, s) {
       );
     });
 
+    it("keep their order where one key both deletes and sets NULL", () =>
+      expectFollowedBy(
+        kinds,
+        s,
+        `CREATE TABLE teams (id INT PRIMARY KEY); INSERT INTO teams VALUES (1), (2);
+        CREATE TABLE players (id INT PRIMARY KEY, team INT, shirt INT AS (id + 1),
+          FOREIGN KEY (team) REFERENCES teams (id) ON DELETE CASCADE ON UPDATE SET NULL);
+        INSERT INTO players (id, team) VALUES (1, 1), (2, 2)`,
+        `BEGIN; DELETE FROM teams WHERE id = 1; UPDATE teams SET id = 3; INSERT INTO teams VALUES (2);
+        DELETE FROM teams WHERE id = 2; COMMIT`,
+      ));
+
     it("match text as the source's collation does", () =>
       expectFollowedBy(
         kinds,

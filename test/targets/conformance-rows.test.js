@@ -7,7 +7,7 @@ import { rowConformanceSuite } from "./conformance-rows.js";
 const KINDS = ["sqlite", "postgres", "mysql", "mongodb", "jsonl"];
 
 describeWithServers("conformance", { mysql: [defaultMysqlVersion], postgres: true, mongodb: true }, () => {
-  const scenario = useTables({ targets: KINDS });
+  const scenario = useTables({ source: { args: ["--binlog-format=ROW"] }, targets: KINDS });
   rowConformanceSuite(KINDS, scenario);
   cascadeSuite(
     KINDS.filter((kind) => kind !== "jsonl"),

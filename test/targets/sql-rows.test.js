@@ -65,7 +65,7 @@ const TYPES = [
 ];
 
 describeWithServers("rows in SQL targets", { mysql: [defaultMysqlVersion], postgres: true }, () => {
-  const s = useTables({ targets: BOTH });
+  const s = useTables({ source: { args: ["--binlog-format=ROW"] }, targets: BOTH });
   const inPostgres = async (sql, values) => (await s.postgres.query(sql, values)).map(Object.values);
   const warningsOf = ({ stderr }) => stderr.match(/In \w+\.[^\n]*/g).map((text) => text.replaceAll(s.name, "db"));
 
@@ -204,7 +204,7 @@ describeWithServers("rows in SQL targets", { mysql: [defaultMysqlVersion], postg
       "aa",
       "a ",
       "a\t",
-      "a\0",
+      "a\0b",
       "e\u0301",
       "ab",
       "Ab",

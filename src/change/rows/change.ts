@@ -13,6 +13,8 @@ export interface Dependent {
   readonly parentColumns: readonly number[];
   readonly onDelete: ReferentialAction;
   readonly onUpdate: ReferentialAction;
+  /** A generated column is worked out from one of `columns`, and so changes with it. */
+  readonly feedsGenerated?: true;
   /** The child's own. This may lead in a circle. */
   readonly dependents: readonly Dependent[];
 }

@@ -1,7 +1,7 @@
 import { TailraceError } from "../../change/errors.js";
 import type { Dependent } from "../../change/rows/change.js";
 import type { Catalog } from "./catalog.js";
-import { placeOf, type StoredForeignKey } from "./model.js";
+import { hasShape, placeOf, type StoredForeignKey } from "./model.js";
 import { shapeOf } from "./tables/shape.js";
 
 const cascades = (key: StoredForeignKey): boolean => key.onDelete !== "restrict" || key.onUpdate !== "restrict";
@@ -60,6 +60,9 @@ export class DependentGraph {
       );
     }
     const columns = key.columns.map((name) => placeOf(table.columns, name));
-    return { ns, table, columns, parentColumns, onDelete: key.onDelete, onUpdate: key.onUpdate };
+    const link = { ns, table, columns, parentColumns, onDelete: key.onDelete, onUpdate: key.onUpdate };
+    const stored = this.catalog.get("table", ns);
+    const words = hasShape(stored) ? stored.columns.flatMap(({ uses = [] }) => uses) : [];
+    return key.columns.some((name) => words.includes(name.toLowerCase())) ? { ...link, feedsGenerated: true } : link;
   }
 }

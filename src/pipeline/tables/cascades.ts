@@ -19,17 +19,26 @@ function stepFor(dependent: Dependent, old: Cell[], next: Cell[] | undefined): S
   return [{ dependent, values: [old], set: action === "cascade" ? next : old.map(() => null) }];
 }
 
-/** Steps of one foreign key that do the same to their rows become one. */
+/** Whether one of two steps may change which rows the other finds. */
+function interfere(a: Step, b: Step): boolean {
+  const { ns, columns } = a.dependent;
+  return ns === b.dependent.ns && Boolean(a.set ?? b.set) && b.dependent.columns.some((at) => columns.includes(at));
+}
+
+/** Steps of one foreign key that do the same to their rows become one, unless a step between them interferes. */
 function joined(steps: Step[]): Step[] {
-  const groups = new Map<Dependent, Map<string, Step>>();
+  const groups: Step[] = [];
+  const open = new Map<Dependent, Step>();
   for (const step of steps) {
-    const alike = groups.get(step.dependent) ?? new Map<string, Step>();
-    const what = step.set ? `set ${cellsText(step.set)}` : "delete";
-    const first = alike.get(what);
-    if (first) first.values.push(...step.values);
-    else groups.set(step.dependent, alike.set(what, step));
+    const last = open.get(step.dependent);
+    if (last && cellsText(last.set ?? []) === cellsText(step.set ?? [])) last.values.push(...step.values);
+    else {
+      for (const [dependent, group] of open) if (interfere(group, step)) open.delete(dependent);
+      open.set(step.dependent, step);
+      groups.push(step);
+    }
   }
-  return [...groups.values()].flatMap((alike) => [...alike.values()]);
+  return groups;
 }
 
 /** Where a step writes text that the parent did not change. The source leaves the child's own spelling there. */
@@ -38,14 +47,9 @@ function respelled({ dependent: { table, columns }, values, set }: Step): number
   return [...columns.keys()].filter((at) => isText(at) && values.some((old) => old[at] === set?.[at]));
 }
 
-function feedsVirtualColumn({ table }: Dependent): boolean {
-  return table.columns.some(({ generated }) => generated === "virtual");
-}
-
 /** Why an update has not left the rows as the source's did, if so. Each begins with its old values of the foreign key. */
 function whyWrong(step: Step, rows: Cell[][]): string | undefined {
-  if (rows.length > 0 && feedsVirtualColumn(step.dependent))
-    return "a foreign key may have changed a generated column, unlogged";
+  if (rows.length > 0 && step.dependent.feedsGenerated) return "a foreign key changed a generated column, unlogged";
   const isLost = respelled(step).some((at) => rows.some((row) => row[at] !== step.set?.[at]));
   return isLost ? "a foreign key changed rows that spell a part of it in their own way" : undefined;
 }
@@ -177,7 +181,7 @@ export class Cascades {
       return [];
     }
     if (tracked.copy) await this.lose(further, `a foreign key cascaded through ${ns}, which is half-copied`);
-    const watched = set && (respelled(step).length > 0 || feedsVirtualColumn(dependent)) ? columns : [];
+    const watched = set && (respelled(step).length > 0 || dependent.feedsGenerated) ? columns : [];
     const returning = [...new Set([...watched, ...further.flatMap(({ parentColumns }) => parentColumns)])];
     const rows = (await session.writer.cascade?.({ ns: tracked.target, table, columns, values, set, returning })) ?? [];
     const why = watched.length > 0 && whyWrong(step, rows);
