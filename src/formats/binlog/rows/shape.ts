@@ -116,10 +116,7 @@ function columnMisfit(logged: LoggedColumn, column: Column, isMariadb: boolean):
   if (length !== undefined && /char|binary|decimal|bit/.test(type)) {
     const size = length * (maxBytesPerCharacter(column.charset ?? "binary") ?? 1);
     const unit = type === "decimal" ? "digits" : type === "bit" ? "bits" : "bytes";
-    // A table made in a database that the log never showed has no known character set.
-    const widths = type.endsWith("char") && !column.charset ? [1, 2, 3, 4] : [1];
-    if (!widths.some((width) => size * width === mostBytes(logged)))
-      return [`holds ${mostBytes(logged)} ${unit}`, String(size)];
+    if (size !== mostBytes(logged)) return [`holds ${mostBytes(logged)} ${unit}`, String(size)];
   }
   if (logged.members && column.members && logged.members.length !== column.members.length) {
     return [`has ${logged.members.length} members`, String(column.members.length)];
