@@ -13,7 +13,7 @@ export async function comparePostgres(source, server, options) {
   try {
     // One snapshot, since a sync may be writing.
     await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ");
-    return await compareTables(async (sql) => (await client.query(sql)).rows, scope);
+    return await compareTables(async (sql) => (await client.query(sql)).rows, scope, USER_TABLES, asJsonb);
   } catch (error) {
     if (error.code === "42P01") return [error.message];
     throw error;
@@ -22,10 +22,11 @@ export async function comparePostgres(source, server, options) {
   }
 }
 
-async function compareTables(rows, { expected, covers }) {
+/** `userTables` selects the quoted names. `asHeld` gives what the engine makes of a document. */
+export async function compareTables(rows, { expected, covers }, userTables, asHeld) {
   const recorded = await rows("SELECT ns, name FROM _tailrace._tailrace_tables");
-  const tableOf = new Map(recorded.map(({ ns, name }) => [ns, name]));
-  const tables = (await rows(USER_TABLES)).map(({ name }) => name);
+  const tableOf = new Map(recorded.map(({ ns, name }) => [String(ns), String(name)]));
+  const tables = (await rows(userTables)).map(({ name }) => name);
   const collections = new Map([...expected].filter(([, { type }]) => type === "collection"));
   const differences = [
     ...compareNames("table", tableOf.values(), tables),
@@ -33,7 +34,7 @@ async function compareTables(rows, { expected, covers }) {
   ];
   for (const [ns, original] of collections) {
     if (!tables.includes(tableOf.get(ns))) continue;
-    const wanted = (await readDocuments(original)).map(({ value }) => asJsonb(value));
+    const wanted = (await readDocuments(original)).map(({ value }) => asHeld(value));
     const held = (await rows(`SELECT doc FROM ${tableOf.get(ns)}`)).map(({ doc }) =>
       sorted(readJson(doc), (same) => same),
     );
@@ -42,7 +43,7 @@ async function compareTables(rows, { expected, covers }) {
   return differences;
 }
 
-function sorted(value, leaf) {
+export function sorted(value, leaf) {
   if (Array.isArray(value)) return value.map((item) => sorted(item, leaf));
   if (!(value instanceof Map)) return leaf(value);
   const fields = [...value].map(([name, field]) => [leaf(name), sorted(field, leaf)]);

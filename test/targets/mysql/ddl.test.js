@@ -97,6 +97,18 @@ describePair("DDL in MySQL", (s) => {
     await s.expectEqual(MYSQL, { select: (ns) => !ns.endsWith(".theirs") });
   });
 
+  it.runIf(SOURCE === "mariadb" && TARGET !== SOURCE)("keeps a table whose definition the target refuses", async () => {
+    const row = (id) => `INSERT INTO t (id, u) VALUES (${id}, '123e4567-e89b-12d3-a456-42661417400${id}')`;
+    await s.sql(`CREATE TABLE t (id INT PRIMARY KEY, u UUID, note TEXT DEFAULT 'x'); ${row(1)}`);
+    expect((await s.once(MYSQL)).stderr).toMatch(/no defaults or expressions/);
+    await s.sql(`${row(2)}; CREATE TABLE later (a INET6); INSERT INTO later VALUES ('::1')`);
+    await s.once(MYSQL);
+    const text = (id) => ({ u: `123e4567-e89b-12d3-a456-42661417400${id}`, note: "x", a: "::1" });
+    expect(await inTarget(s, "SELECT u, note, a FROM t, later ORDER BY id")).toEqual([text(1), text(2)]);
+    await s.sql(`SET binlog_format = STATEMENT; ${row(3)}`);
+    expectFailure(await s.tryOnce(MYSQL), 1, /lacks its defaults/);
+  });
+
   it("keeps awkward names as names", async () => {
     const make = (name) =>
       `CREATE TABLE \`${name}\` (\`?\`\`'; --\` INT PRIMARY KEY, \`é\\\` INT); INSERT INTO \`${name}\` VALUES (1, 2)`;

@@ -2,7 +2,7 @@ import { createReadStream, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { expectFailure } from "../../support/tables/scenario.js";
 import { until } from "../../support/wait.js";
-import { describePair, inTarget, MYSQL, plainUser, TARGET, WAYS } from "./pair.js";
+import { describePair, inTarget, MYSQL, plainUser, SOURCE, TARGET, WAYS } from "./pair.js";
 
 const TABLES = `CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v INT);
   CREATE TABLE trail (id INT AUTO_INCREMENT PRIMARY KEY, what VARCHAR(20))`;
@@ -77,7 +77,8 @@ describePair(
         `SET auto_increment_increment = 5, auto_increment_offset = 3; INSERT INTO t (v) VALUES (RAND()), (RAND())`,
         `BEGIN; ${add(0)}; ROLLBACK; ${add("LAST_INSERT_ID()")}; ${add("CONNECTION_ID()")}`,
         `SET @a = 0.1e0 + 0.2e0, @\`é\` = _latin1 X'80', @d = 1.50; ${add("CONCAT_WS('|', @a, @`é`, @d)")}; ${add("@none")}`,
-        `SET lc_time_names = 'de_DE'; ${add("MONTHNAME('2024-03-01')")}`,
+        // conda-forge's 5.7 refuses other languages.
+        `SET lc_time_names = '${[SOURCE, TARGET].includes("5.7") ? "en_US" : "de_DE"}'; ${add("MONTHNAME('2024-03-01')")}`,
         "SET sql_mode = 'ANSI_QUOTES,PIPES_AS_CONCAT,NO_BACKSLASH_ESCAPES'",
         `INSERT INTO "t" (v) VALUES ('a\\' || 'b')`,
         "SET sql_mode = '', NAMES latin1",

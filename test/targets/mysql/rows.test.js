@@ -41,9 +41,13 @@ describePair(
             w TEXT CHARSET utf16, b VARBINARY(9), y YEAR, z INT(5) ZEROFILL,
             v BIGINT AS (z * 2) VIRTUAL, g VARCHAR(20) AS (CONCAT(y, '!')) STORED); ${fill(0)}`);
         const targets = await addresses(s);
-        await s.once(targets);
-        await s.expectEqual(MYSQL);
+        const { stderr } = await s.once(targets);
+        // MariaDB has no negative zero.
+        const losesSign = TARGET === "mariadb" && SOURCE !== TARGET;
+        expect(/negative zero/.test(stderr)).toBe(losesSign);
+        if (!losesSign) await s.expectEqual(MYSQL);
         await s.sql(`${fill(2)}; UPDATE t SET z = z + 1`);
+        if (losesSign) await s.sql("UPDATE t SET d = 1, f = 1 WHERE d = 0");
         await follow(targets);
         await s.expectEqual(MYSQL);
       });

@@ -101,16 +101,18 @@ export class Replayer {
   /** Collations have other ids in the other family, and some are missing. */
   private translated(context: StatementContext): StatementContext {
     const { server, mayImpersonate } = this.session;
-    const idOf = (id: number): number => {
-      const name = collationById(id, /mariadb/i.test(context.serverVersion))?.name;
-      return (name && this.collations.idOf(name)) || id;
+    const idOf = (id: number, mayBeAny = false): number => {
+      const known = collationById(id, /mariadb/i.test(context.serverVersion));
+      if (!known) return id;
+      return (mayBeAny && known.charset === "utf8mb4" ? UTF8MB4_GENERAL : this.collations.idOf(known.name)) ?? id;
     };
     const { collations, databaseCollation, utf8mb4Collation = UTF8MB4_GENERAL } = context;
     const hasChoice = !server.isMariadb && server.versionNumber >= 80011;
     return {
       ...context,
       collations: collations && {
-        client: idOf(collations.client),
+        // Only its character set counts, and MariaDB refuses its newer collations here.
+        client: idOf(collations.client, true),
         connection: idOf(collations.connection),
         server: idOf(collations.server),
       },

@@ -33,13 +33,13 @@ class Insert {
   private at: number;
 
   constructor(
-    private readonly columns: readonly MysqlColumn[],
+    private readonly table: StoredTable,
     head: string,
     size: number,
   ) {
     this.out = Buffer.allocUnsafe(size);
     this.at = this.out.write(head);
-    this.openings = columns.map(openingOf);
+    this.openings = table.columns.map(openingOf);
   }
 
   /** Without the last comma. */
@@ -49,7 +49,8 @@ class Insert {
 
   /** False if there is no room for it. */
   add(packet: Buffer): boolean {
-    const { columns, out } = this;
+    const { out } = this;
+    const { columns, countNegativeZero } = this.table;
     const spare = packet.length * 2 + columns.length * CELL_OVERHEAD;
     if (this.at + spare > out.length || (this.rows + 1) * columns.length >= MOST_WARNINGS) return false;
     const cursor = new PacketCursor(packet);
@@ -68,6 +69,8 @@ class Insert {
         at += out.write(sql, at);
       } else {
         if (length === 0 && column.warnsOfEmpty) emptyEnums++;
+        if (length === 2 && countNegativeZero && /float|double/.test(column.type))
+          if (packet.toString("latin1", start, cursor.at) === "-0") countNegativeZero();
         at = this.writeCell(this.openings[place] as string, packet, start, cursor.at, at);
       }
       out[at++] = COMMA;
@@ -105,7 +108,7 @@ export async function loadRows(
   const send = async ({ sql, emptyEnums }: Insert): Promise<void> =>
     checkWarnings(session, table.name, await session.query(sql), emptyEnums);
   const others: Row[] = [];
-  let insert = new Insert(table.columns, head, size);
+  let insert = new Insert(table, head, size);
   let sending: Promise<void> | undefined;
   for (const { after } of changes) {
     const { packet } = after as Row;
@@ -115,7 +118,7 @@ export async function loadRows(
       sending = send(insert);
       // Lets it leave, so that the server works on it while the next is made.
       await Promise.race([sending, new Promise(setImmediate)]);
-      insert = new Insert(table.columns, head, size);
+      insert = new Insert(table, head, size);
       if (insert.add(packet)) continue;
     }
     others.push(after as Row);

@@ -19,7 +19,11 @@ export class MysqlLayout implements RowLayout {
   ) {}
 
   value(row: Row, column: number): Value | undefined {
-    return (this.table.columns[column]?.charset && row.textBytes(column)) || row.cell(column);
+    const { columns, countNegativeZero } = this.table;
+    const value = (columns[column]?.charset && row.textBytes(column)) || row.cell(column);
+    if (!countNegativeZero || !Object.is(value, -0)) return value;
+    countNegativeZero();
+    return 0;
   }
 
   newValue(row: Row, column: number): Value | undefined {

@@ -25,6 +25,8 @@ export interface StoredTable extends SqlTable {
   readonly isBare: boolean;
   /** The columns of its unique indexes besides the key. All columns, if an index depends on an expression. */
   readonly unique: readonly number[];
+  /** Only where the server has no negative zero. Counts one that is written as 0. */
+  readonly countNegativeZero: (() => void) | undefined;
   /** The source's shapes that it is known to fit. */
   readonly fits: WeakSet<Table>;
 }
@@ -102,9 +104,18 @@ export class StoredTables {
       const warnsOfEmpty = type === "enum" && !column.members?.includes("");
       return { name: quoteName(column.name), type, charset, warnsOfEmpty, isGenerated: Boolean(column.generated) };
     };
+    const count = (): void => this.parts.reporter.altered(ns, "MariaDB has no negative zero, so it is written as 0");
     return {
-      ...{ ns, name: quoteTable(ns), columns: shape.columns.map(columnOf), key: shape.key, shape, definition },
-      ...{ isBare: definition.includes(`COMMENT='${BARE_MARK}'`), unique: uniqueColumns(shape), fits: new WeakSet() },
+      ns,
+      name: quoteTable(ns),
+      columns: shape.columns.map(columnOf),
+      key: shape.key,
+      shape,
+      definition,
+      isBare: definition.includes(`COMMENT='${BARE_MARK}'`),
+      unique: uniqueColumns(shape),
+      countNegativeZero: server.isMariadb ? count : undefined,
+      fits: new WeakSet(),
     };
   }
 
