@@ -118,6 +118,13 @@ for (const gtids of version === "mariadb" ? [false] : [false, true]) {
       await s.sql("DROP TABLE isam");
     });
 
+    once("refuses a label that the source will not show, and warns of one that may be such", async () => {
+      await s.sql("CREATE TABLE t (id INT PRIMARY KEY, mood ENUM('😀', 'why?')); INSERT INTO t VALUES (1, 'why?')");
+      expect((await s.once(SQLITE)).stderr).toMatch(/column mood .* has a "\?"/);
+      await s.sql("INSERT INTO t VALUES (2, '😀')");
+      expectFailure(await s.tryOnce(SQLITE, ["--resync"]), 2, /\.t cannot be copied exactly/, /column mood/);
+    });
+
     once("names a table of which its user may read only some columns", async () => {
       await s.sql(`CREATE TABLE t (id INT PRIMARY KEY, secret INT); INSERT INTO t VALUES (1, 2)`);
       const uri = await userWith();

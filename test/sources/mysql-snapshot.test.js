@@ -61,12 +61,12 @@ async function read(snapshot, table, part = "{}", pageBytes = 1 << 20) {
 }
 
 describeWithServers(`a snapshot of ${version}`, { mysql: [version] }, () => {
-  const s = useTables();
+  const s = useTables({ source: { args: ["--binlog-format=ROW"] } });
   const selection = () => new Selection({ include: [s.name], exclude: [], rename: [] }, false, "tables");
 
-  async function open() {
+  async function open(uri = s.source.uri) {
     const reporter = { info() {}, warn() {}, altered() {} };
-    const address = { label: "source", resolve: () => s.source.uri };
+    const address = { label: "source", resolve: () => uri };
     const source = await connect(address, { reporter, timeout: 60_000, scratchFolder: s.file("") });
     onTestFinished(() => source.close());
     return source;
@@ -272,6 +272,19 @@ describeWithServers(`a snapshot of ${version}`, { mysql: [version] }, () => {
     for (const name of Object.keys(changes))
       await expect(read(snapshot, tableOf(snapshot, name)), name).rejects.toBeInstanceOf(TableChanged);
     expect((await read(snapshot, tableOf(snapshot, "model"))).rows).toEqual([[1, 2, 3]]);
+  });
+
+  it("gives way to DDL that waits for one of its readers", async () => {
+    await s.sql(`CREATE TABLE t (id INT PRIMARY KEY, a LONGTEXT); INSERT INTO t VALUES ${range(40, (id) => `(${id}, REPEAT('x', 1000000))`)};
+      CREATE USER plain@localhost; GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO plain@localhost`);
+    const snapshot = await take(await open(s.source.uri.replace("root", "plain")));
+    const [table] = snapshot.tables;
+    await snapshot.copy(table, "{}", 1).next();
+    const dropping = (await session()).query("DROP TABLE t");
+    await until(async () => (await s.sql("SHOW PROCESSLIST")).some(({ State }) => /metadata lock/.test(State)));
+    await expect(read(snapshot, table)).rejects.toMatchObject({ kind: "transient" });
+    await snapshot.close();
+    await dropping;
   });
 
   it("lets writes through while a long statement is in the way of its lock", async () => {

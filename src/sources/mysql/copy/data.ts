@@ -10,6 +10,7 @@ import { withProof } from "../stamp.js";
 import { type Contents, contentsOf, readSizes, type Sizes } from "./catalog.js";
 import { untilCommitted } from "./committed.js";
 import { Definitions } from "./definitions.js";
+import { checkLabels } from "./labels.js";
 import { SourceLock } from "./lock.js";
 import { endOfLog, LogWatch } from "./log-watch.js";
 import { warnOfHidden } from "./privileges.js";
@@ -126,6 +127,7 @@ export class MysqlData implements TableData {
       if (!this.closers.has(close)) await close();
       const [control, locker, ...rest] = sessions as [MysqlConnection, MysqlConnection];
       const readers = new Readers(rest);
+      await readers.prepare();
       const taking = new Taking(control, new SourceLock(locker, request.lock), readers, spool, request);
       for (let tries = 0; tries < TRIES; tries++) {
         const taken = await taking.attempt();
@@ -133,7 +135,8 @@ export class MysqlData implements TableData {
         const { mode, start, end, contents } = taken;
         await locker.close();
         reporter.info(`Took a snapshot at ${start.position}, ${HOW[mode]} (--lock ${mode}).`);
-        for (const warning of contents.warnings) reporter.warn(warning);
+        for (const warning of [...contents.warnings, ...(await checkLabels(control, contents.tables))])
+          reporter.warn(warning);
         await warnOfHidden(control, contents.databases, reporter);
         const watch = new LogWatch(control, start.position);
         return new MysqlSnapshot({

@@ -29,6 +29,11 @@ interface Part {
 type IndexPart = Record<"Key_name" | "Column_name" | "Non_unique" | "Index_type", string> &
   Record<"Collation" | "Sub_part", string | null>;
 
+/** A set compares as a signed number or a double. MariaDB sorts a NO PAD `char` with its padding, and compares it without. */
+function comparesAsItSorts({ type, collation = "" }: Column): boolean {
+  return type !== "set" && !(type === "char" && collation.includes("_nopad_"));
+}
+
 /** An index keeps an `enum` in the order of its numbers. */
 function keyExpression(column: Column): string {
   return column.type === "enum" ? `${quoteName(column.name)} + 0` : selected(column);
@@ -63,8 +68,7 @@ export class KeyOrder {
   /** None without a key, or where the server would have to sort: a key of prefixes, or a hash. */
   static async of(connection: MysqlConnection, { ns, table }: TableDefinition): Promise<KeyOrder | undefined> {
     const key = table.key.map((place) => table.columns[place] as Column);
-    // A set compares as a signed number or a double, and sorts as neither.
-    if (key.length === 0 || key.some(({ type }) => type === "set")) return undefined;
+    if (key.length === 0 || !key.every(comparesAsItSorts)) return undefined;
     const all = await connection.rows<IndexPart>(`SHOW INDEX FROM ${quoteTable(ns)}`);
     for (const name of new Set(all.map(({ Key_name }) => Key_name))) {
       const index = all.filter(({ Key_name }) => Key_name === name);

@@ -1,5 +1,9 @@
 import { TableChanged } from "../../../change/rows/source.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
+import { ignoringDenied } from "../../../drivers/mysql/errors.js";
+
+/** A reader can wait for DDL that waits for another reader, with the source's writes queued behind. Giving up frees them all. */
+const LOCK_WAIT_SECONDS = 5;
 
 /** Cells come in their columns' own character sets, and a stored 31 February can be the bound of a range. */
 export const READING = "SET character_set_results = binary, time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES'";
@@ -13,9 +17,15 @@ export class Readers {
     this.idle = [...all];
   }
 
+  /** MariaDB keeps a session's tables locked against DDL until it commits, unless the session is unlogged. */
+  async prepare(): Promise<void> {
+    const logged = this.all.filter(({ server }) => server.isMariadb);
+    await Promise.all(logged.map((reader) => reader.query("SET sql_log_bin = 0").catch(ignoringDenied)));
+  }
+
   /** Lets go of any earlier snapshot. */
   async begin(): Promise<void> {
-    const sql = `${READING}; ROLLBACK; SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ;
+    const sql = `${READING}, lock_wait_timeout = ${LOCK_WAIT_SECONDS}; ROLLBACK; SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ;
       START TRANSACTION WITH CONSISTENT SNAPSHOT /*!50605 , READ ONLY */; SAVEPOINT unlocked`;
     await Promise.all(this.all.map((reader) => reader.query(sql)));
   }
