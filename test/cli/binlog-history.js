@@ -46,7 +46,7 @@ const statements = (file) => `SET binlog_format = STATEMENT;
   CREATE FUNCTION noted(x INT) RETURNS INT DETERMINISTIC BEGIN INSERT INTO other.o VALUES (x, 'noted'); RETURN x; END;
   SET @a = 'é', @b = 1.50, @c = 0.25e0, @d = -1, @e = NULL, @\`é\` = 5, time_zone = '+09:00';
   INSERT INTO t (v, at) VALUES (CONCAT_WS(' ', @a, @b, @c, @d, @e, @\`é\`), NOW(6));
-  SET auto_increment_increment = 5, lc_time_names = 4, sql_mode = 'PIPES_AS_CONCAT,NO_BACKSLASH_ESCAPES';
+  SET auto_increment_increment = 5, /*!80000 lc_time_names = 4, */ /*M! lc_time_names = 4, */ sql_mode = 'PIPES_AS_CONCAT,NO_BACKSLASH_ESCAPES';
   INSERT INTO t (v) VALUES (RAND()), (LAST_INSERT_ID() || MONTHNAME(NOW()) || CONNECTION_ID() || '\\'), (noted(50));
   SET auto_increment_increment = 1, sql_mode = DEFAULT;
   LOAD DATA INFILE '${file}' REPLACE INTO TABLE t (id, v);
@@ -64,7 +64,7 @@ const MIXED = `SET binlog_format = MIXED;
 
 const ODD = "`é*/\\q\nDROP DATABASE other;`";
 /** `mysqlbinlog` rounds the double, lets the names run as SQL and makes too large a packet. The ALTER is logged twice. */
-const BEYOND = `SET binlog_format = STATEMENT, @c = 0.1e0 + 0.2e0; INSERT INTO t (v) VALUES (@c);
+const BEYOND = `SET binlog_format = STATEMENT, @c = 0.1e0 + 0.2e0; INSERT INTO t (id, v) VALUES (5000, @c);
   SET @a = 0 /*M! , binlog_alter_two_phase = 1 */; ALTER TABLE t ADD INDEX (v);
   CREATE DATABASE ${ODD}; USE ${ODD}; CREATE TABLE ${ODD} (a LONGTEXT);
   SET binlog_format = ROW; INSERT INTO ${ODD} SELECT REPEAT(id, 1500) FROM shop.t`;

@@ -122,6 +122,8 @@ for (const version of new Set([defaultMysqlVersion, "mariadb"])) {
         [`--start_position`, String(to), `--stop-position=${from}`, files.rows, files.texts],
         ["-o", String(events.findIndex(({ start }) => start === to)), files.rows],
         ["--database=other", ...usual],
+        [`--server-id=${source.port}`, files.mixed],
+        ...(isMariadb ? [["--table=o", files.rows]] : []),
         ["--start-datetime=2030-01-01 09:00:01", "--stop-datetime=2030-01-01 09:00:03", files.mixed],
         ...(isMariadb
           ? [[`--start-position=${mariadbGtid(5)}`, `--stop-position=${mariadbGtid(8)}`, files.rows]]
@@ -147,6 +149,22 @@ for (const version of new Set([defaultMysqlVersion, "mariadb"])) {
       const sums = (server, name) => server.query(`CHECKSUM TABLE ${name}.floats`);
       expect((await sums(target, "store"))[0].Checksum).toBe((await sums(source, "shop"))[0].Checksum);
       expect(await target.query("SHOW TABLES IN shop")).toEqual([]);
+    });
+
+    it.runIf(!isMariadb)("replays rows a second time with --idempotent", async () => {
+      const range = [`--start-position=${events.find(({ type }) => type === "Table_map").start}`, files.rows];
+      await empty();
+      pipe(ours(`--stop-position=${commits[0].end}`, files.rows));
+      await target.query("DELETE FROM shop.t WHERE id = 2");
+      pipe(ours("-i", "--skip-gtids", `--stop-position=${commits[0].end}`, ...range));
+      expect(await target.query("SELECT v FROM shop.t")).toEqual([{ v: "a" }, { v: "b" }]);
+    });
+
+    it("prints only statements with --short-form, and warns of the rows", async () => {
+      const { stdout, stderr } = await run(["binlog", "-s", files.rows]);
+      expect(stdout).toContain("CREATE TABLE plain");
+      expect(stdout).not.toMatch(/^(# at|BINLOG)/m);
+      expect(stderr).toContain("leaves row changes out");
     });
 
     it("rolls back a transaction that the range cuts, and says so", async () => {
@@ -201,6 +219,7 @@ for (const version of new Set([defaultMysqlVersion, "mariadb"])) {
         expect([code, stderr]).toEqual([2, expect.stringMatching(`at byte ${at}: .*${cause}`)]);
         expect(stdout).toMatch(/^ROLLBACK \/\* added.*^DELIMITER ;/ms);
       }
+      expect(ours("--skip-verify-binlog-checksum", folder.file("flipped"))).toContain("Rotate to");
     });
 
     it.runIf(!isMariadb)("refuses by name what it lacks or cannot do", async () => {

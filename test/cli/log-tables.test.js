@@ -21,7 +21,9 @@ async function changesOf(options) {
 }
 
 describeWithServers("log on binlogs", { mysql: [defaultMysqlVersion] }, () => {
-  const s = useTables({ source: { gtids: true, args: ["--log-bin-trust-function-creators=1"] } });
+  const s = useTables({
+    source: { gtids: true, args: ["--binlog-format=ROW", "--log-bin-trust-function-creators=1"] },
+  });
   let from;
 
   /** Closes the log's file, and gives its path. */
