@@ -89,6 +89,8 @@ class Campaign {
     const deadline = Date.now() + PATIENCE_MS;
     const isWaiting = () => running.running && !isReady() && Date.now() < deadline;
     await write(STEPS_PER_ROUND, isWaiting);
+    // A prepared transaction holds table locks off for as long as it waits.
+    if (this.lock === "table") await this.workload.decideAll();
     while (isWaiting()) await sleep(20);
     if (Date.now() >= deadline) this.faults.push(`round ${round} got nowhere: ${running.stderr}`);
     // Without a lock, the rows of a copy are of no one moment.

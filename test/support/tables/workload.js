@@ -218,6 +218,10 @@ export class TableWorkload {
     await session.end();
   }
 
+  async decideAll() {
+    while (this.#prepared.length > 0) await this.#decide();
+  }
+
   #changeSettings() {
     const { random, server } = this;
     const settings = [`binlog_row_image = ${random.pick(["FULL", "FULL", "MINIMAL", "NOBLOB"])}`];
@@ -257,7 +261,7 @@ export class TableWorkload {
   async finish() {
     const kinds = [...Object.keys(WRITES), ...Object.keys(DDL), "xa", "settings"];
     while (kinds.some((kind) => !this.counts[kind])) await this.step();
-    while (this.#prepared.length > 0) await this.#decide();
+    await this.decideAll();
     await this.session.end();
   }
 }
