@@ -5,7 +5,7 @@ import { ACCOUNTS, TOTAL_BALANCE } from "../support/tables/workload.js";
 import { sleep } from "../support/wait.js";
 
 const SUMS = "SELECT COUNT(*) AS n, SUM(balance) AS total FROM";
-const NO_TABLE = /no such table|does not exist|doesn't exist|Unknown database|definition has changed/;
+const NO_TABLE = /no such table|does not exist|ER_NO_SUCH_TABLE|ER_BAD_DB_ERROR|ER_TABLE_DEF_CHANGED/;
 
 const READS = {
   mysql: (server) => server.query(`${SUMS} shop.accounts`),
@@ -36,7 +36,7 @@ export class AccountReader {
 
   async #read(kind) {
     const [row] = await READS[kind](this.places[kind]).catch((error) => {
-      if (NO_TABLE.test(error.message)) return [];
+      if (NO_TABLE.test(`${error.code} ${error.message}`)) return [];
       throw error;
     });
     if (Number(row?.n) !== ACCOUNTS) return;
