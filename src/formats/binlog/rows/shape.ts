@@ -113,8 +113,10 @@ function columnMisfit(logged: LoggedColumn, column: Column, isMariadb: boolean):
   if (hasScale && logged.scale !== (column.scale ?? 0)) {
     return [`has ${logged.scale} digits after the point`, String(column.scale ?? 0)];
   }
-  if (length !== undefined && /char|binary|decimal|bit/.test(type)) {
-    const size = length * (maxBytesPerCharacter(column.charset ?? "binary") ?? 1);
+  // A table takes its character set from its database, which a log need not show.
+  const counted = type.endsWith("char") ? (column.charset ?? charset) : "binary";
+  if (length !== undefined && counted && /char|binary|decimal|bit/.test(type)) {
+    const size = length * (maxBytesPerCharacter(counted) ?? 1);
     const unit = type === "decimal" ? "digits" : type === "bit" ? "bits" : "bytes";
     if (size !== mostBytes(logged)) return [`holds ${mostBytes(logged)} ${unit}`, String(size)];
   }
