@@ -5,8 +5,10 @@ import type { Position } from "../../change/position.js";
 import { fileFailure } from "../../drivers/disk.js";
 import { parseQuery } from "../../formats/binlog/events/query.js";
 import { databaseOf } from "../../formats/ddl/catalog.js";
-import { type Schema, touchedNames } from "../../formats/ddl/schema.js";
+import { type QueryContext, type Schema, type SchemaOptions, touchedNames } from "../../formats/ddl/schema.js";
 import { readSchemaScript } from "../../formats/ddl/script.js";
+import { parseCommand } from "../../formats/ddl/syntax/command.js";
+import { settingsOf } from "../../formats/ddl/syntax/settings.js";
 import { roleOf } from "./kinds.js";
 import type { Log } from "./log.js";
 import { type Place, toPosition } from "./position.js";
@@ -30,7 +32,22 @@ export async function givenDefinitions(address: Address, timeout: number): Promi
   return { schema: readSchemaScript(script, { name: address.label }), areTodays: false };
 }
 
-/** The last DDL on each table and database, from one place of a log up to its present end. */
+/** A program may share its name with a table, and case does not count in most. */
+const keyOf = (kind: string, ns: string): string => (kind === "table" ? ns : `\0${kind}:${ns.toLowerCase()}`);
+
+/** The tables, databases and programs that a query may define anew. */
+function subjectsIn(sql: Buffer, context: QueryContext, options: SchemaOptions): string[] {
+  const tables = touchedNames(sql, context, options);
+  if (tables.length > 0 || /^(BEGIN|COMMIT|INSERT|UPDATE|DELETE)\b/i.test(sql.toString("latin1", 0, 8))) return tables;
+  const { command } = parseCommand(sql, settingsOf(context, options));
+  if (command.type === "createDatabase" || command.type === "alterDatabase") return [keyOf("database", command.ns)];
+  if (command.type === "dropPrograms") return command.programs.map((ns) => keyOf(command.kind, ns));
+  if (command.type !== "defineProgram") return [];
+  const { kind, definition, renameTo = definition.ns } = command.program;
+  return [keyOf(kind, definition.ns), keyOf(kind, renameTo)];
+}
+
+/** The last DDL on each table, database and program, from one place of a log up to its present end. */
 export class LaterDdl {
   private readonly last = new Map<string, Position>();
   /** Where the log cannot be read on. Anything may have been changed beyond. */
@@ -52,7 +69,7 @@ export class LaterDdl {
         for (const { event, file, start } of events) {
           if (roleOf(event.type) !== "query") continue;
           const { sql, context } = parseQuery(event);
-          for (const ns of touchedNames(sql, context, options)) found.last.set(ns, toPosition(file, start));
+          for (const name of subjectsIn(sql, context, options)) found.last.set(name, toPosition(file, start));
         }
         const last = events.at(-1);
         if (last) found.end = toPosition(last.file, last.end);
@@ -72,8 +89,8 @@ export class LaterDdl {
   }
 
   /** Why today's definition of something may not be the one at `position`. */
-  doubt(ns: string, position: Position): string | undefined {
-    const later = [ns, databaseOf(ns)]
+  doubt(ns: string, position: Position, kind = "table"): string | undefined {
+    const later = [ns, databaseOf(ns), keyOf(kind, ns)]
       .map((name) => this.last.get(name))
       .find((at) => at !== undefined && this.log.compare(at, position) >= 0);
     if (later) return `DDL at ${later} has changed it since`;

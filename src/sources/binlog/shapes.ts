@@ -59,8 +59,10 @@ export class Shapes {
     const dump = this.given?.areTodays === false ? this.given.schema : undefined;
     const outside = dump ? undefined : await this.consult(position);
     const schema = (dump ?? outside?.schema) as Schema;
-    const holds = (ns: string): boolean => !outside?.later.doubt(ns, position);
-    const entries = [...schema.entries()].filter(([key]) => holds(key.slice(key.indexOf(":") + 1)));
+    const holds = (ns: string, kind?: string): boolean => !outside?.later.doubt(ns, position, kind);
+    const entries = [...schema.entries()].filter(([key]) =>
+      holds(key.slice(key.indexOf(":") + 1), key.split(":", 1)[0]),
+    );
     const known = new Map([...entries, ...this.schema.entries()]);
     this.started = new Map([...this.takeChanges(), ...known]);
     this.schema = new Schema(known, this.schema.options);

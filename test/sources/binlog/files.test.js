@@ -153,6 +153,11 @@ describeWithServers("binlog files", { mysql: [version] }, () => {
     expectFailure(await run(["log", files[0]]), 2, /encrypted/, /address/);
   });
 
+  it("applies a table whose character set comes from a database that the files do not show", async () => {
+    await s.sql("CREATE TABLE u (id INT PRIMARY KEY, a VARCHAR(9), b CHAR(3)); INSERT INTO u VALUES (1, 'é😀', 'ß')");
+    await expectInSync(s, { source: s.source.data });
+  });
+
   it("names columns by --schema, from a dump or a server", async () => {
     const bare = await tryRead(files[1]);
     expect(bare.changes[0].after).toEqual({ "@1": 11, "@2": "row 11" });

@@ -189,6 +189,18 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
     await expectInSync(s, { schema: s.file("then.sql") });
   });
 
+  it("does not take a database or a trigger for older than its DDL", async () => {
+    const [from, late] = [await s.position(), `${s.name}late`];
+    await s.sql(`CREATE DATABASE IF NOT EXISTS ${late} CHARSET latin1; USE ${late}; ${TABLE};
+      INSERT INTO t VALUES (1, 'é'); ALTER DATABASE ${late} CHARSET utf8mb4; SET binlog_format = STATEMENT;
+      INSERT INTO t VALUES (2, ''); CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET NEW.v = 'g';
+      INSERT INTO t VALUES (3, '')`);
+    const { changes, warnings } = await tryRead(s.source.uri, { from });
+    expect([changes[0].action, changes[2].after, warnings]).toEqual(["createDatabase", { id: 1, v: "é" }, []]);
+    const fired = changes.filter(({ op }) => op === "statement").map((change) => change.json().includes(`${late}.g`));
+    expect(fired).toEqual([false, true]);
+  });
+
   it("stops at rows of a table that was altered unlogged", async () => {
     await s.sql(TABLE);
     await syncOnce(s);

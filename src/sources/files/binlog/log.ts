@@ -35,6 +35,11 @@ function successor({ first, last }: Ends): string | undefined {
   return last.event.type === EventType.stop && fileNumber(last.file) >= 0 ? nextFile(last.file) : undefined;
 }
 
+/** A relay log does not say whether it is open. */
+function isCutShort({ first, last }: Ends): boolean {
+  return !(first.event.flags & (EventFlag.inUse | EventFlag.relayLog)) && last.event.type !== EventType.stop;
+}
+
 /** What is amiss between two files, if anything. */
 function breakBetween(before: Ends, { file, event }: PlacedEvent): string | undefined {
   const { last, first } = before;
@@ -96,7 +101,7 @@ export class FileLog implements Log {
     }
     // A checkpoint at the head of the next file lets a later run go on with that file alone.
     const file = ends && successor(ends);
-    if (ends && !file && !(ends.first.event.flags & (EventFlag.inUse | EventFlag.relayLog)))
+    if (ends && !file && isCutShort(ends))
       this.reporter.warn(
         `${ends.last.file} lacks its end: it stops at ${ends.last.end}. It may be a copy that was cut short.`,
       );
