@@ -210,11 +210,17 @@ describeWithServers(`a snapshot of ${version}`, { mysql: [version] }, () => {
       await snapshot.close();
     }
     await stop();
-    const inserts = (await eventsBetween(first, await s.position())).filter(
-      ({ Event_type, Info }) =>
-        Event_type.startsWith("Write_rows") || (Event_type === "Query" && Info.includes("INSERT")),
+    // Each transaction is one insert. With GTIDs, they are what a bookmark means, and its offset may be later.
+    const inserts = (await eventsBetween(first, await s.position())).filter(({ Event_type }) =>
+      /Gtid$/.test(Event_type),
     );
-    const before = ({ position }) => inserts.filter(({ Pos }) => Number(Pos) < Number(position.split(":")[1])).length;
+    const isBefore = ({ Pos, Info }, { position, gtids, byGtid }) => {
+      if (!byGtid) return Number(Pos) < Number(position.split(":")[1]);
+      const number = Number(/:(\d+)'/.exec(Info)[1]);
+      const runs = gtids.split(":").slice(1);
+      return runs.map((run) => run.split("-").map(Number)).some(([low, high = low]) => low <= number && number <= high);
+    };
+    const before = (bookmark) => inserts.filter((insert) => isBefore(insert, bookmark)).length;
     for (const [start, end, rows] of taken) {
       expect(rows).toBeGreaterThanOrEqual(before(start));
       expect(rows).toBeLessThanOrEqual(before(end));
