@@ -5,7 +5,7 @@ import { basename } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
 import { killAll, MAIN, run, start, tempFolder } from "../support/cli.js";
 import { startMysql } from "../support/mysqld.js";
-import { defaultMysqlVersion } from "../support/programs.js";
+import { defaultMysqlVersion, findMysqlProgram } from "../support/programs.js";
 import { describeWithServers } from "../support/suites.js";
 import { SERVER_ARGS, writeHistory } from "./binlog-history.js";
 
@@ -30,10 +30,13 @@ afterEach(killAll);
 for (const version of new Set([defaultMysqlVersion, "mariadb"])) {
   describeWithServers(`binlog on ${version}`, { mysql: [version] }, () => {
     const isMariadb = version === "mariadb";
+    // The tool of 5.7 has other escapes, and prints JSON undecoded.
+    const toolVersion = version === "5.7" ? "8.4" : version;
     let source, target, folder, files, usual, events, commits;
 
     const ours = (...args) => outputOf(process.execPath, [MAIN, "binlog", `-l${folder.path}`, ...args]);
-    const real = (...args) => outputOf(source.program("mysqlbinlog"), ["--no-defaults", `-l${folder.path}`, ...args]);
+    const real = (...args) =>
+      outputOf(findMysqlProgram("mysqlbinlog", toolVersion), ["--no-defaults", `-l${folder.path}`, ...args]);
     const pipe = (script, ...flags) =>
       outputOf(target.program("mysql"), [...target.clientArgs, "--local-infile", ...flags], script);
     const remote = () => ["-R", "-h127.0.0.1", `-P${source.port}`, "-uroot"];
