@@ -102,7 +102,13 @@ export class RowBatch {
       : this.pending;
     this.pending = [];
     if (changes.length === 0) return;
-    const misfits = await session.writer.write(changes, { isLoose: (ns) => this.isLoose(this.tracked(ns)) });
+    // Rows without a key cannot be written loose. Files give each of them once, so they need not be.
+    const keyless = new Set(
+      this.isPartialHistory ? changes.filter(({ table }) => table.key.length === 0).map(({ ns }) => ns) : [],
+    );
+    const isLoose = (ns: string): boolean =>
+      keyless.has(ns) ? this.isAhead(this.tracked(ns)) : this.isLoose(this.tracked(ns));
+    const misfits = await session.writer.write(changes, { isLoose });
     for (const misfit of misfits) this.handle(misfit);
   }
 
