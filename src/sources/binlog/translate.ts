@@ -16,6 +16,7 @@ import { TableMaps } from "../../formats/binlog/rows/table-map.js";
 import type { WriteAnalysis } from "../../formats/ddl/schema.js";
 import { roleOf } from "./kinds.js";
 import { LoadFile } from "./load-file.js";
+import { RepeatedDeletes } from "./repeated-deletes.js";
 import type { Mapped, Shapes } from "./shapes.js";
 import type { Transaction } from "./transactions.js";
 
@@ -43,6 +44,7 @@ export function originOf({ position, time, gtid }: Transaction): Origin {
 /** Turns the events of transactions into changes. */
 export class Translator {
   private readonly maps = new TableMaps();
+  private readonly repeats = new RepeatedDeletes();
   private earlier: EarlierContext = {};
   private readonly files = new Map<number, LoadFile>();
   /** The tables in which this transaction has had a statement rolled back. */
@@ -78,6 +80,8 @@ export class Translator {
     if (this.shapes.needsStart) return this.shapes.start(origin.position);
     const role = roleOf(event.type);
     if (role === "rows") return this.rows(event, origin, isUndone);
+    // A statement begins with its table maps.
+    this.repeats.forget();
     if (role === "query") this.query(event, origin, isUndone);
     else if (event.type === EventType.tableMap) this.maps.add(event);
     else if (role === "context") this.prepare(event);
@@ -101,7 +105,10 @@ export class Translator {
     if (wait) return wait;
     const { ns, table } = mapped as Mapped & { table: Table };
     if (isUndone && !KEEPS_WRITES.test(table.engine ?? "")) return undefined;
+    const mayRepeat = op === "delete" && flags & RowsFlag.cascadesLogged && this.request.purpose === "apply";
+    if (op !== "delete") this.repeats.forget(ns);
     for (const { before, after } of rows.rows(map, table)) {
+      if (mayRepeat && before && this.repeats.isRepeat(ns, table, before)) continue;
       const change: RowChange = { kind: "row", op, ns, origin, table, before, after, dependents };
       sink.add(change, ROW_OVERHEAD + (before ? before.end - before.start : 0) + (after ? after.end - after.start : 0));
     }
