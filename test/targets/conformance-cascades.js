@@ -1,5 +1,6 @@
 // What every target that holds rows must do with foreign keys, whose cascades the log omits before MySQL 9.6.
 import { describe, expect, it } from "vitest";
+import { defaultMysqlVersion } from "../support/programs.js";
 import { range } from "../support/tables/scenario.js";
 import { expectFollowedBy } from "./conformance-rows.js";
 
@@ -25,6 +26,9 @@ const FAMILY_CHANGES = `DELETE FROM customers WHERE id < 2; UPDATE customers SET
   SET binlog_row_image = MINIMAL; UPDATE customers SET id = 70 WHERE id = 7; UPDATE orders SET n = 9 WHERE customer = 70 AND n = 0;
   SET foreign_key_checks = 0; DELETE FROM customers WHERE id = 8`;
 
+/** MySQL 9.6 itself refuses the update along this chain, and logs the delete of a row that is its own parent twice. */
+const itBefore96 = it.skipIf(defaultMysqlVersion === "9.6");
+
 export function cascadeSuite(kinds, s) {
   async function expectEqualAfter(before, after, { flags, select } = {}) {
     await s.sql(before);
@@ -37,16 +41,18 @@ export function cascadeSuite(kinds, s) {
   const without = (table) => ({ flags: ["--exclude", `*.${table}`], select: (ns) => !ns.endsWith(`.${table}`) });
 
   describe(`foreign keys in ${kinds.join(", ")}`, () => {
-    it("delete, update and set NULL along a chain", () => expectFollowedBy(kinds, s, FAMILY, FAMILY_CHANGES));
+    itBefore96("delete, update and set NULL along a chain", () => expectFollowedBy(kinds, s, FAMILY, FAMILY_CHANGES));
 
     // MySQL's own foreign keys cannot cascade from a row whose parent it lacks.
-    it("cascade from a parent that is not selected", () =>
-      expectFollowedBy(kinds, s, FAMILY, FAMILY_CHANGES, { ...without("customers"), mayCopy: "mysql" }));
+    itBefore96("cascade from a parent that is not selected", () =>
+      expectFollowedBy(kinds, s, FAMILY, FAMILY_CHANGES, { ...without("customers"), mayCopy: "mysql" }),
+    );
 
-    it("cascade through a table that is not selected", () =>
-      expectEqualAfter(FAMILY, FAMILY_CHANGES, without("orders")));
+    itBefore96("cascade through a table that is not selected", () =>
+      expectEqualAfter(FAMILY, FAMILY_CHANGES, without("orders")),
+    );
 
-    it("cascade in circles, and by keys of each kind", () => {
+    itBefore96("cascade in circles, and by keys of each kind", () => {
       const keys = [
         ["VARBINARY(4)", "''", "X'00'", "X'5c27'"],
         ["DECIMAL(6, 2)", "1.5", "-0.01", "100"],

@@ -226,8 +226,10 @@ describeWithServers("rows in SQL targets", { mysql: [defaultMysqlVersion], postg
       WHERE collation_name REGEXP '^(utf8mb4_(bin|general|unicode|0900|turkish|danish)|latin1_(swedish|general|german2)|ascii)'`);
     for (const { name, charset } of collations) {
       const held = `CONVERT(word USING ${charset}) COLLATE ${name}`;
+      // MariaDB's GROUP BY splits the equal texts of a NO PAD collation.
+      const sorted = name.includes("nopad") ? `HEX(WEIGHT_STRING(${held}))` : held;
       const groups = await s.sql(`SELECT GROUP_CONCAT(HEX(word)) AS list FROM words
-        WHERE HEX(CONVERT(${held} USING utf8mb4)) = HEX(word) GROUP BY ${held}`);
+        WHERE HEX(CONVERT(${held} USING utf8mb4)) = HEX(word) GROUP BY ${sorted}`);
       const equals = groups.map(({ list }) => list.split(",").map((hex) => Buffer.from(hex, "hex").toString()));
       const column = { type: "varchar", charset, collation: name };
       const matching = (parent, texts) => {
