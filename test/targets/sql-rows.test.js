@@ -226,10 +226,8 @@ describeWithServers("rows in SQL targets", { mysql: [defaultMysqlVersion], postg
       WHERE collation_name REGEXP '^(utf8mb4_(bin|general|unicode|0900|turkish|danish)|latin1_(swedish|general|german2)|ascii)'`);
     for (const { name, charset } of collations) {
       const held = `CONVERT(word USING ${charset}) COLLATE ${name}`;
-      // MariaDB's GROUP BY splits the equal texts of a NO PAD collation.
-      const sorted = name.includes("nopad") ? `HEX(WEIGHT_STRING(${held}))` : held;
       const groups = await s.sql(`SELECT GROUP_CONCAT(HEX(word)) AS list FROM words
-        WHERE HEX(CONVERT(${held} USING utf8mb4)) = HEX(word) GROUP BY ${sorted}`);
+        WHERE HEX(CONVERT(${held} USING utf8mb4)) = HEX(word) GROUP BY ${held}`);
       const equals = groups.map(({ list }) => list.split(",").map((hex) => Buffer.from(hex, "hex").toString()));
       const column = { type: "varchar", charset, collation: name };
       const matching = (parent, texts) => {
@@ -254,12 +252,18 @@ describeWithServers("rows in SQL targets", { mysql: [defaultMysqlVersion], postg
       );
       const firsts = equals.map((group) => group.find(isSure)).filter((text) => text !== undefined);
       // With sure texts alone it never gives up. Two groups are on different sides for at least one bit of their places.
-      const merged = range(11, (bit) => {
+      const merged = [];
+      for (let bit = 0; bit < 11; bit++) {
         const [values, others] = [0, 1].map((side) =>
           firsts.filter((_, place) => ((place >> bit) & 1) === side).map((text) => [text]),
         );
-        return matchingValues({ table: { columns: [column] }, columns: [0], values }, others);
-      }).flat();
+        for (const [text] of matchingValues({ table: { columns: [column] }, columns: [0], values }, others)) {
+          // MariaDB's GROUP BY splits some equal texts, so its comparison has the last word.
+          const sql = `SELECT 1 FROM words WHERE HEX(word) IN (?) AND ${held} = CONVERT(? USING ${charset}) COLLATE ${name}`;
+          const parents = values.map(([parent]) => Buffer.from(parent).toString("hex").toUpperCase());
+          if ((await s.sql(sql, [parents, text])).length === 0) merged.push(text);
+        }
+      }
       expect(firsts.length, name).toBeGreaterThan(9);
       expect({ name, wrong, merged }).toEqual({ name, wrong: [], merged: [] });
     }
