@@ -109,10 +109,12 @@ export class Resumption {
     } catch (error) {
       if (!hasErrno(error, Errno.binlogUnreadable)) throw error;
       if (/not in the master's binlog|is missing the GTID/.test(error.message)) throw this.lacking();
-      if (hasBegun || !/purged|Could not find GTID state/.test(error.message)) throw error;
+      if (hasBegun || (connection.server.isMariadb && !/purged|Could not find GTID state/.test(error.message)))
+        throw error;
       const missing = connection.server.isMariadb
         ? `the transactions that follow ${gtids}`
         : await connection.value(`SELECT REPLACE(GTID_SUBTRACT(@@global.gtid_purged, '${gtids}'), CHAR(10), '')`);
+      if (!missing) throw error;
       throw this.purged(`it has purged ${missing}${oldest ? `, and its oldest file is ${oldest}` : ""}`);
     }
   }

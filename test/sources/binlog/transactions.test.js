@@ -85,25 +85,29 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
     expect([site.position, bookmarkOf(s).position]).toEqual([before, before]);
   });
 
-  it.each(["ROW", "STATEMENT"])("leaves out what was rolled back, but for MyISAM, in %s format", async (format) => {
-    await s.sql(`CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE m (id INT) ENGINE=MyISAM;
+  // From 9.6 GTIDs are on by default, and with them a transaction may not mix engines.
+  it.skipIf(version === "9.6").each(["ROW", "STATEMENT"])(
+    "leaves out what was rolled back, but for MyISAM, in %s format",
+    async (format) => {
+      await s.sql(`CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE m (id INT) ENGINE=MyISAM;
       SET binlog_format = ${format};
       BEGIN; INSERT INTO t VALUES (1); SAVEPOINT \`A b\`; INSERT INTO t VALUES (2); SAVEPOINT c;
       INSERT INTO m VALUES (3); INSERT INTO t VALUES (4); ROLLBACK TO c; INSERT INTO t VALUES (5);
       ROLLBACK TO \`a B\`; INSERT INTO t VALUES (6); COMMIT;
       BEGIN; INSERT INTO t VALUES (7); INSERT INTO m VALUES (8); ROLLBACK;
       BEGIN; SAVEPOINT first; INSERT INTO t VALUES (9); INSERT INTO m VALUES (10); ROLLBACK TO first; COMMIT`);
-    const changes = await logged({ op: ["insert", "statement"] });
-    const written = changes.map(({ after, sql }) => after?.id ?? Number(/\d+/.exec(sql)));
-    const held = await s.sql("SELECT id FROM t UNION SELECT id FROM m ORDER BY id");
-    expect(written.sort((a, b) => a - b)).toEqual(held.map(({ id }) => id));
-    expect(written).toEqual([1, 3, 6, 8, 10]);
-  });
+      const changes = await logged({ op: ["insert", "statement"] });
+      const written = changes.map(({ after, sql }) => after?.id ?? Number(/\d+/.exec(sql)));
+      const held = await s.sql("SELECT id FROM t UNION SELECT id FROM m ORDER BY id");
+      expect(written.sort((a, b) => a - b)).toEqual(held.map(({ id }) => id));
+      expect(written).toEqual([1, 3, 6, 8, 10]);
+    },
+  );
 
   it("keeps the rows that a failed statement left in a MyISAM table", async () => {
     await s.sql("CREATE TABLE m (id INT PRIMARY KEY) ENGINE=MyISAM; INSERT INTO m VALUES (3)");
     await syncOnce(s);
-    await expect(s.sql("INSERT INTO m VALUES (1), (2), (3), (4)")).rejects.toThrow(/Duplicate/);
+    await expect(s.sql("INSERT INTO m VALUES (1), (2), (3), (4)")).rejects.toMatchObject({ errno: 1062 });
     await expectInSync(s);
   });
 
