@@ -65,7 +65,7 @@ const TYPES = [
 ];
 
 describeWithServers("rows in SQL targets", { mysql: [defaultMysqlVersion], postgres: true }, () => {
-  const s = useTables({ targets: BOTH });
+  const s = useTables({ source: { args: ["--binlog-format=ROW"] }, targets: BOTH });
   const inPostgres = async (sql, values) => (await s.postgres.query(sql, values)).map(Object.values);
   const warningsOf = ({ stderr }) => stderr.match(/In \w+\.[^\n]*/g).map((text) => text.replaceAll(s.name, "db"));
 
@@ -204,7 +204,7 @@ describeWithServers("rows in SQL targets", { mysql: [defaultMysqlVersion], postg
       "aa",
       "a ",
       "a\t",
-      "a\0",
+      "a\0b",
       "e\u0301",
       "ab",
       "Ab",
@@ -252,12 +252,18 @@ describeWithServers("rows in SQL targets", { mysql: [defaultMysqlVersion], postg
       );
       const firsts = equals.map((group) => group.find(isSure)).filter((text) => text !== undefined);
       // With sure texts alone it never gives up. Two groups are on different sides for at least one bit of their places.
-      const merged = range(11, (bit) => {
+      const merged = [];
+      for (let bit = 0; bit < 11; bit++) {
         const [values, others] = [0, 1].map((side) =>
           firsts.filter((_, place) => ((place >> bit) & 1) === side).map((text) => [text]),
         );
-        return matchingValues({ table: { columns: [column] }, columns: [0], values }, others);
-      }).flat();
+        for (const [text] of matchingValues({ table: { columns: [column] }, columns: [0], values }, others)) {
+          // MariaDB's GROUP BY splits some equal texts, so its comparison has the last word.
+          const sql = `SELECT 1 FROM words WHERE HEX(word) IN (?) AND ${held} = CONVERT(? USING ${charset}) COLLATE ${name}`;
+          const parents = values.map(([parent]) => Buffer.from(parent).toString("hex").toUpperCase());
+          if ((await s.sql(sql, [parents, text])).length === 0) merged.push(text);
+        }
+      }
       expect(firsts.length, name).toBeGreaterThan(9);
       expect({ name, wrong, merged }).toEqual({ name, wrong: [], merged: [] });
     }

@@ -85,25 +85,29 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
     expect([site.position, bookmarkOf(s).position]).toEqual([before, before]);
   });
 
-  it.each(["ROW", "STATEMENT"])("leaves out what was rolled back, but for MyISAM, in %s format", async (format) => {
-    await s.sql(`CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE m (id INT) ENGINE=MyISAM;
+  // From 9.6 GTIDs are on by default, and with them a transaction may not mix engines.
+  it.skipIf(version === "9.6").each(["ROW", "STATEMENT"])(
+    "leaves out what was rolled back, but for MyISAM, in %s format",
+    async (format) => {
+      await s.sql(`CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE m (id INT) ENGINE=MyISAM;
       SET binlog_format = ${format};
       BEGIN; INSERT INTO t VALUES (1); SAVEPOINT \`A b\`; INSERT INTO t VALUES (2); SAVEPOINT c;
       INSERT INTO m VALUES (3); INSERT INTO t VALUES (4); ROLLBACK TO c; INSERT INTO t VALUES (5);
       ROLLBACK TO \`a B\`; INSERT INTO t VALUES (6); COMMIT;
       BEGIN; INSERT INTO t VALUES (7); INSERT INTO m VALUES (8); ROLLBACK;
       BEGIN; SAVEPOINT first; INSERT INTO t VALUES (9); INSERT INTO m VALUES (10); ROLLBACK TO first; COMMIT`);
-    const changes = await logged({ op: ["insert", "statement"] });
-    const written = changes.map(({ after, sql }) => after?.id ?? Number(/\d+/.exec(sql)));
-    const held = await s.sql("SELECT id FROM t UNION SELECT id FROM m ORDER BY id");
-    expect(written.sort((a, b) => a - b)).toEqual(held.map(({ id }) => id));
-    expect(written).toEqual([1, 3, 6, 8, 10]);
-  });
+      const changes = await logged({ op: ["insert", "statement"] });
+      const written = changes.map(({ after, sql }) => after?.id ?? Number(/\d+/.exec(sql)));
+      const held = await s.sql("SELECT id FROM t UNION SELECT id FROM m ORDER BY id");
+      expect(written.sort((a, b) => a - b)).toEqual(held.map(({ id }) => id));
+      expect(written).toEqual([1, 3, 6, 8, 10]);
+    },
+  );
 
   it("keeps the rows that a failed statement left in a MyISAM table", async () => {
     await s.sql("CREATE TABLE m (id INT PRIMARY KEY) ENGINE=MyISAM; INSERT INTO m VALUES (3)");
     await syncOnce(s);
-    await expect(s.sql("INSERT INTO m VALUES (1), (2), (3), (4)")).rejects.toThrow(/Duplicate/);
+    await expect(s.sql("INSERT INTO m VALUES (1), (2), (3), (4)")).rejects.toMatchObject({ errno: 1062 });
     await expectInSync(s);
   });
 
@@ -187,6 +191,18 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
       `USE ${s.name}; CREATE TABLE shops (id INT PRIMARY KEY, city TEXT) CHARSET utf8mb4`,
     );
     await expectInSync(s, { schema: s.file("then.sql") });
+  });
+
+  it("does not take a database or a trigger for older than its DDL", async () => {
+    const [from, late] = [await s.position(), `${s.name}late`];
+    await s.sql(`CREATE DATABASE IF NOT EXISTS ${late} CHARSET latin1; USE ${late}; ${TABLE};
+      INSERT INTO t VALUES (1, 'é'); ALTER DATABASE ${late} CHARSET utf8mb4; SET binlog_format = STATEMENT;
+      INSERT INTO t VALUES (2, ''); CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET NEW.v = 'g';
+      INSERT INTO t VALUES (3, '')`);
+    const { changes, warnings } = await tryRead(s.source.uri, { from });
+    expect([changes[0].action, changes[2].after, warnings]).toEqual(["createDatabase", { id: 1, v: "é" }, []]);
+    const fired = changes.filter(({ op }) => op === "statement").map((change) => change.json().includes(`${late}.g`));
+    expect(fired).toEqual([false, true]);
   });
 
   it("stops at rows of a table that was altered unlogged", async () => {
