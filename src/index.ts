@@ -1,6 +1,16 @@
-export type { Notice } from "./change/context.js";
+export type { Ddl, DdlChange, RecordChange } from "./change/change.js";
+export type { Notice, Reporter, TargetContext } from "./change/context.js";
 export { type FailureKind, type FailureSite, TailraceError } from "./change/errors.js";
+export type { Effect, RowChange, SchemaChange } from "./change/rows/change.js";
+export type { Cell, Row } from "./change/rows/row.js";
+export type { TableDefinition } from "./change/rows/source.js";
+export type { Column, Table } from "./change/rows/table.js";
+export { type Cascade, NeedsCopy, type RowMisfit, type RowWriteOptions, type RowWriter } from "./change/rows/target.js";
+export type { Misfit, StateChanges, Target, WriteOptions } from "./change/target.js";
+export { decodeDocument } from "./formats/bson/decode.js";
+export { applyPatch } from "./formats/patch/apply.js";
 export type { Operation, ReadOptions, SyncConfig, SyncOptions, SyncResult } from "./library/options.js";
 export { type Change, readChanges } from "./library/read-changes.js";
 export { sync } from "./library/sync.js";
 export type { Progress } from "./pipeline/progress.js";
+export type { Command, Removal, SimpleTarget, Upsert } from "./targets/module/simple.js";

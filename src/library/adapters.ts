@@ -6,7 +6,7 @@ import type { Holding } from "../change/selection.js";
 import type { Source } from "../change/source.js";
 import type { Target } from "../change/target.js";
 import { pathOf } from "../targets/path.js";
-import { parseAddress } from "./address.js";
+import { namesFile, parseAddress } from "./address.js";
 
 /** An adapter is loaded only when an address names it, since drivers are slow to load. */
 type Adapter<Context, Port> = () => Promise<{ connect(address: Address, context: Context): Promise<Port> }>;
@@ -34,6 +34,7 @@ const TARGETS = new Map<string, Adapter<TargetContext, Target>>([
   ...overHttp("opensearch", () => import("../targets/search/opensearch/target.js")),
   ...overHttp("elasticsearch", () => import("../targets/search/opensearch/target.js")),
   ["jsonl", () => import("../targets/jsonl/file.js")],
+  ["module", () => import("../targets/module/target.js")],
   ["-", () => import("../targets/jsonl/stdout.js")],
 ]);
 
@@ -102,9 +103,9 @@ export function targetConnector(text: string): TargetConnector {
   const adapter = TARGETS.get(scheme);
   if (!adapter || (address.scheme === undefined && label !== "-")) {
     const remedy =
-      "A target is mongodb://…, mongodb+srv://…, mysql://…, mariadb://…, postgres://…, opensearch+http://…, elasticsearch+http://…, solr+http://…, sqlite:PATH, jsonl:PATH or -. For several source files, give their folder.";
+      "A target is mongodb://…, mongodb+srv://…, mysql://…, mariadb://…, postgres://…, opensearch+http://…, elasticsearch+http://…, solr+http://…, sqlite:PATH, jsonl:PATH, module:PATH or -. For several source files, give their folder.";
     throw new TailraceError("usage", `${label} is not a target that Tailrace writes.`, remedy);
   }
-  const place = scheme === "sqlite" || scheme === "jsonl" ? pathOf(address) : address.resolve();
+  const place = namesFile(scheme) ? pathOf(address) : address.resolve();
   return { label, place, connect: async (context) => (await adapter()).connect(address, context) };
 }

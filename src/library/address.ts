@@ -47,6 +47,10 @@ export function schemeOf(address: string): string | undefined {
   return SCHEME.exec(address)?.[1]?.toLowerCase();
 }
 
+export function namesFile(scheme: string | undefined): boolean {
+  return scheme === "sqlite" || scheme === "jsonl" || scheme === "module";
+}
+
 function requireEscapedCredentials(address: string): void {
   const credentials = /^[^:]+:\/\/(.*)@/s.exec(address)?.[1];
   if (credentials === undefined || !/[@/?#[\]]|:.*:|%(?![0-9a-f]{2})/is.test(credentials)) return;
@@ -65,6 +69,5 @@ export function parseAddress(text: string): Address & { scheme: string | undefin
   };
   const address = resolve();
   const scheme = schemeOf(address);
-  const isPath = scheme === "sqlite" || scheme === "jsonl";
-  return { scheme, label: isPath ? address : withoutSecrets(address), resolve };
+  return { scheme, label: namesFile(scheme) ? address : withoutSecrets(address), resolve };
 }

@@ -1,12 +1,13 @@
 // What every target of rows must do. A new one adds its kind, as `test/support/tables/targets.js` names it, to the call.
 import { mkdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { intercepted } from "../../dist/change/intercepted.js";
 import { Selection } from "../../dist/change/selection.js";
+import { FAULTS } from "../../dist/conformance/faults.js";
 import { sourceConnector, targetConnector } from "../../dist/library/adapters.js";
 import { runPipeline } from "../../dist/pipeline/pipeline.js";
 import { range } from "../support/tables/scenario.js";
 import { addressOf } from "../support/tables/targets.js";
-import { FAULTS, intercepted } from "./conformance-faults.js";
 
 const reporter = { info() {}, warn() {}, altered() {} };
 const WRITING = ["create", "load", "finish", "write", "cascade", "alter", "commit"];

@@ -1,109 +1,34 @@
-// What every target must do. A new target calls `conformanceSuite` with its kind, as `test/support/scenario.js` names it.
-import { mkdirSync } from "node:fs";
+// The exported checks against a real source, and those that need the command. A new target calls `conformanceSuite`
+// with its kind, as `test/support/scenario.js` names it.
 import { describe, expect, it } from "vitest";
-import { Selection } from "../../dist/change/selection.js";
-import { sourceConnector, targetConnector } from "../../dist/library/adapters.js";
-import { runPipeline } from "../../dist/pipeline/pipeline.js";
-import { expectFailure, range } from "../support/scenario.js";
+import { reporter, withTarget } from "../../dist/conformance/connect.js";
+import { checks } from "../../dist/conformance/index.js";
+import { sourceConnector } from "../../dist/library/adapters.js";
+import { expectFailure } from "../support/scenario.js";
 import { until } from "../support/wait.js";
 import { FOR_SEARCH, Workload } from "../support/workload.js";
-import { FAULTS, intercepted } from "./conformance-faults.js";
-
-const reporter = { info() {}, warn() {}, altered() {} };
-const rejects = { add: (rejections) => expect(rejections).toEqual([]) };
 
 /** A target that `takesWhole` documents gets a workload that it can hold, and needs the live source for updates. */
 export function conformanceSuite(kind, s, { takesWhole = false } = {}) {
   const targets = [kind];
   const fitting = takesWhole ? FOR_SEARCH : {};
 
-  function connect(name = s.name) {
-    mkdirSync(s.file("state"), { recursive: true });
-    const context = { reporter, timeout: 30_000, name, stateFolder: s.file("state"), writers: 2, rejects };
-    return targetConnector(s.address(kind)).connect(context);
-  }
+  const place = () => ({ target: s.address(kind), state: s.file("state"), name: s.name });
 
-  async function withTarget(work, name) {
-    const target = await connect(name);
-    try {
-      return await work(target);
-    } finally {
-      await target.close();
-    }
-  }
-
-  /** One `--once` run with the target wrapped. `intercept(method, call, stop)` sees every call. */
-  async function runWrapped(intercept) {
-    const stop = new AbortController();
-    const wrap = (target) =>
-      intercepted(target, (method, call, args) => intercept(method, call, () => stop.abort(), args));
+  async function realHistory() {
+    const databases = [s.name, `${s.name}b`];
+    const workload = new Workload(s.source.client, { seed: 7, databases, ...fitting });
     const source = await sourceConnector([s.source.uri], { reporter, timeout: 30_000, scratchFolder: s.file() });
-    const settings = {
-      selection: new Selection({ include: [`${s.name}*`], exclude: [], rename: [] }),
-      ...{ once: true, resync: false, onDrift: "stop", readers: 2, retryFor: 60_000 },
-      batch: { operations: 20, bytes: 1e6 },
+    return {
+      connect: source.connect,
+      populate: () => workload.populate(300),
+      change: () => workload.run(120).then(() => workload.cover()),
+      verify: () => s.expectEqual(targets, { databases }),
     };
-    const lane = { label: kind, connectSource: source.connect, connectTarget: async () => wrap(await connect()) };
-    await runPipeline(settings, [lane], { reporter, signal: stop.signal });
-    return stop.signal.aborted;
   }
 
   describe(`the ${kind} target`, () => {
-    it("keeps state across connections, and removes what is set to null", async () => {
-      const many = range(40, (index) => [`key ${index} "'.$`, `value ${index} ☃`]);
-      await withTarget(async (target) => {
-        expect(await target.readState()).toEqual(new Map());
-        await target.takeOver();
-        await target.commit(new Map(many));
-        await target.commit(
-          new Map([
-            [many[0][0], null],
-            [many[1][0], "new"],
-          ]),
-        );
-      });
-      const expected = new Map(many.slice(1)).set(many[1][0], "new");
-      expect(await withTarget((target) => target.readState())).toEqual(expected);
-    });
-
-    it("lets only one process commit for a pipeline", async () => {
-      await withTarget(async (first) => {
-        await first.takeOver();
-        const outcome = withTarget((second) => second.takeOver()).then(() => first.commit(new Map([["a", "b"]])));
-        await expect(outcome).rejects.toThrow(/taken over|Another sync/);
-      });
-    });
-
-    for (const [fault, act] of Object.entries(FAULTS)) {
-      it(`ends equal to the source when calls ${fault}`, async () => {
-        const databases = [s.name, `${s.name}b`];
-        const workload = new Workload(s.source.client, { seed: 7, databases, ...fitting });
-        // A call that never replies costs a restart, so it gets fewer turns.
-        const turns = fault === "never reply" ? [2] : [1, 3, 4, 9];
-        const calls = {};
-        const fired = new Set();
-        const intercept = (method, call, stop, [argument]) => {
-          if (!["load", "write", "alter", "commit", "settle"].includes(method)) return call();
-          const name = argument?.ddl?.action === "rename" ? "rename" : method;
-          calls[name] = (calls[name] ?? 0) + 1;
-          if (!turns.includes(calls[name])) return call();
-          fired.add(name);
-          return act(call, stop);
-        };
-        const syncWithFaults = async () => {
-          while (await runWrapped(intercept));
-        };
-        await workload.populate(300);
-        await syncWithFaults();
-        await workload.run(120);
-        await workload.cover();
-        calls.commit = 0;
-        await syncWithFaults();
-        const faulted = ["alter", "commit", "load", "write", ...(takesWhole ? [] : ["rename"])];
-        expect([...fired]).toEqual(expect.arrayContaining(faulted));
-        await s.expectEqual(targets, { databases });
-      });
-    }
+    for (const { name, run } of checks) it(name, async () => run({ ...place(), history: await realHistory() }));
 
     it("gives the same result folded and unfolded, and when a range is applied twice", async () => {
       const from = await s.nextPosition();
@@ -123,7 +48,7 @@ export function conformanceSuite(kind, s, { takesWhole = false } = {}) {
       };
       await replay("--batch-ops", takesWhole ? "5" : "1");
       if (!takesWhole) await replay("--resync", "--batch-ops", "100000");
-      await withTarget(async (target) => {
+      await withTarget(place(), async (target) => {
         await target.readState();
         await target.takeOver();
         await target.commit(new Map([["checkpoint", null]]));
@@ -132,7 +57,7 @@ export function conformanceSuite(kind, s, { takesWhole = false } = {}) {
     });
 
     it("refuses a checkpoint of a newer format", async () => {
-      await withTarget(async (target) => {
+      await withTarget(place(), async (target) => {
         await target.takeOver();
         await target.commit(new Map([["checkpoint", '{"format":2}']]));
       });
