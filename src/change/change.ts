@@ -53,12 +53,21 @@ export type Ddl =
   | { action: "dropIndex"; index: string }
   /** The `ns` of these two is a database's name. */
   | { action: "dropDatabase" | "dropViews" }
+  /** A cluster is given a new layout, and the data stays as it is. It is only shown. */
+  | { action: "shard"; definition: Buffer }
+  /**
+   * The collection of `collectionId` is one that the cluster made for its own ends: a copy on another shard, which
+   * `arrives` and later `leaves` or takes over, or one that `replaces` the collection after resharding.
+   */
+  | { action: "move"; step: "arrives" | "leaves" | "replaces" }
   /** Not understood. It can be shown, and stops a pipeline. */
   | { action: "unknown"; command: string; definition: Buffer };
 
 export interface DdlChange extends Located {
   readonly op: "ddl";
   readonly ddl: Ddl;
+  /** One shard logged it. Another may have told of it before, or hold another collection under the name. */
+  readonly isOfShard?: boolean;
 }
 
 export type Change = RecordChange | DdlChange;

@@ -20,6 +20,8 @@ export interface Bookmark {
   byGtid?: boolean;
   /** Where to find XA transactions that were prepared before the point and not yet decided, by their ids. */
   prepared?: Record<string, Position>;
+  /** For a sharded cluster: where each shard's oplog goes on, and what was under way across them. */
+  cluster?: string;
   /** For raw entries: how many after the point have been given. */
   passed?: number;
 }

@@ -48,6 +48,8 @@ export interface Blueprint {
   /** Parts that can be copied side by side. Each is the source's own note of what is left to read. */
   ranges: string[];
   estimatedRecords: number;
+  /** The id of a copy of it on another shard, while its database is being moved. */
+  twinId?: string | undefined;
 }
 
 export interface CollectionRef {

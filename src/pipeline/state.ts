@@ -55,6 +55,8 @@ export interface Tracked {
   /** Its name in the target. */
   target: string;
   id?: string | undefined;
+  /** The id of a copy of it on another shard, which takes over if the collection of `id` goes first. */
+  twinId?: string | undefined;
   isView?: boolean | undefined;
   /** What is left to copy, and how far the copy is. An empty range is a finished one. */
   copy?: { ranges: string[]; copied: number; estimated: number } | undefined;

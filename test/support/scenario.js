@@ -4,6 +4,7 @@ import { DatabaseSync } from "@photostructure/sqlite";
 import { Timestamp } from "mongodb";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import { killAll, run, start, tempFolder } from "./cli.js";
+import { startCluster } from "./cluster.js";
 import { startReplicaSet } from "./mongod.js";
 import {
   compareJsonl,
@@ -160,16 +161,19 @@ class Scenario {
   }
 }
 
+/** Options with `shards` are those of `startCluster`. */
+const startDeployment = (options) => (options.shards ? startCluster(options) : startReplicaSet(options));
+
 export const ALL = ["mongodb", "sqlite", "jsonl"];
 
-/** `source` and `target` are options of `startReplicaSet`; `target: null` starts none. `postgres` and `search` add servers. */
+/** `source` and `target` are options of `startDeployment`; `target: null` starts none. `postgres` and `search` add servers. */
 export function useScenario({ source = {}, target = {}, postgres = false, search } = {}) {
   const scenario = new Scenario();
   let count = 0;
   beforeAll(async () => {
     [scenario.source, scenario.target, scenario.postgres] = await Promise.all([
-      startReplicaSet(source),
-      target && startReplicaSet(target),
+      startDeployment(source),
+      target && startDeployment(target),
       postgres ? startPostgres() : undefined,
       search && startSearchEngines(search).then((engines) => Object.assign(scenario, engines)),
     ]);

@@ -29,6 +29,7 @@ export const Wire = { v5: 13, v6: 17 } as const;
 const CONNECT_TIMEOUT_MS = 5000;
 const CLOSE_TIMEOUT_MS = 1000;
 const FIRST_PAGE_DOCUMENTS = 100;
+const ANY_MEMBER = { readPreference: "primaryPreferred" } as const;
 
 export interface PageOptions {
   readPreference: ReadPreferenceLike;
@@ -46,6 +47,18 @@ function clientFor(url: string, defaults: MongoClientOptions): MongoClient {
     url,
     Object.fromEntries(Object.entries(defaults).filter(([key]) => !given.has(key.toLowerCase()))),
   );
+}
+
+async function deploymentOf(client: MongoClient, hello: Hello): Promise<Deployment | undefined> {
+  const ifRefused = ignoring(Code.unauthorized, Code.notOfferedByHost);
+  if (hello.msg === "isdbgrid") {
+    const version = await client.db("config").collection("version").findOne({}, ANY_MEMBER).catch(ifRefused);
+    // A mongos does not say what it is called, so the addresses that reach it stand in.
+    return { id: version?.clusterId?.toString(), members: `mongos/${client.options.hosts.map(String).toSorted()}` };
+  }
+  if (!hello.setName) return undefined;
+  const reply = await client.db("admin").command({ replSetGetConfig: 1 }, ANY_MEMBER).catch(ifRefused);
+  return { id: reply?.config.settings?.replicaSetId?.toString(), members: `${hello.setName}/${hello.hosts?.toSorted()}` };
 }
 
 /** A client, and what its server said of itself. */
@@ -70,21 +83,16 @@ export class MongoConnection {
         connectTimeoutMS: CONNECT_TIMEOUT_MS,
         socketTimeoutMS: timeout,
       });
-      const admin = client.db("admin");
-      const options = { readPreference: "primaryPreferred" } as const;
-      const hello = (await admin.command({ hello: 1 }, options)) as Hello;
-      const reply = hello.setName
-        ? await admin
-            .command({ replSetGetConfig: 1 }, options)
-            .catch(ignoring(Code.unauthorized, Code.notOfferedByHost))
-        : undefined;
-      const id = reply?.config.settings?.replicaSetId?.toString();
-      const deployment = hello.setName ? { id, members: `${hello.setName}/${hello.hosts?.toSorted()}` } : undefined;
-      return new MongoConnection(client, hello, deployment, peer);
+      const hello = (await client.db("admin").command({ hello: 1 }, ANY_MEMBER)) as Hello;
+      return new MongoConnection(client, hello, await deploymentOf(client, hello), peer);
     } catch (error) {
       await client?.close();
       throw connectionFailure(error, peer);
     }
+  }
+
+  get isMongos(): boolean {
+    return this.hello.msg === "isdbgrid";
   }
 
   requireVersion5(): void {

@@ -40,6 +40,7 @@ const TRANSIENT = new Set<number>([
   ...[91, 11600, 11601], // shutdown, or a killed operation
   ...[94, 133, 134, 189, 10107, 11602, 13435, 13436], // elections and recovery
   ...[24, 46, Code.maxTimeExpired, 64, 112, 262, 365, 462], // locks, time limits and load
+  ...[63, 150, 249, 319, 13388], // data that is moving between shards
   ...[225, 251, 290], // a transaction that the server has given up
   ...[211, 215, 239, 246, 276, 12586, 12587], // a key, a drop, a snapshot or an index build under way
 ]);

@@ -28,6 +28,10 @@ function describeDdl(ddl: Ddl): string {
       return "drop database";
     case "dropViews":
       return "drop all views";
+    case "shard":
+      return `shard ${toJson(ddl.definition)}`;
+    case "move":
+      return `move between shards (${ddl.step})`;
     case "unknown":
       return `not understood: ${toJson(ddl.definition)}`;
   }

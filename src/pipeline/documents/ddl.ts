@@ -2,6 +2,7 @@ import { type DdlChange, splitNamespace } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
 import { prepareRecopy } from "./prepare.js";
 import type { Session } from "./session.js";
+import { settleOnShards } from "./shards.js";
 import { afterIndexDdl } from "./waiting-indexes.js";
 
 async function drop(session: Session, ns: string, { origin }: DdlChange): Promise<void> {
@@ -74,7 +75,7 @@ async function rename(session: Session, change: DdlChange, to: string): Promise<
   await session.recordIntent();
   await session.alter(source.target, origin, { action: "rename", to: target });
   catalog.delete(from);
-  catalog.set(to, { ...source, target });
+  catalog.set(to, { ...source, target, twinId: undefined });
   session.suspects.rename(from, to);
 }
 
@@ -93,9 +94,12 @@ async function alterCollection(session: Session, { ns, ddl, origin, collectionId
 }
 
 /** Follows one DDL change, in the target and in the catalog. The caller commits a checkpoint right after it. */
-export function applyDdl(session: Session, change: DdlChange): Promise<void> {
+export async function applyDdl(session: Session, change: DdlChange): Promise<void> {
   const { ddl } = change;
+  if (change.isOfShard && settleOnShards(session.catalog, change)) return;
   switch (ddl.action) {
+    case "move":
+      return copyRenamed(session, change, change.ns, "by resharding", "Go on from the live source.");
     case "drop":
       return drop(session, change.ns, change);
     case "dropDatabase":

@@ -7,10 +7,11 @@ import type { Tracked } from "../state.js";
 import type { Session } from "./session.js";
 import { waitingFor } from "./waiting-indexes.js";
 
-function trackedFor(target: string, { creation, indexes, ranges, estimatedRecords }: Blueprint): Tracked {
+function trackedFor(target: string, { creation, indexes, ranges, estimatedRecords, twinId }: Blueprint): Tracked {
   return {
     target,
     id: creation.collectionId,
+    twinId,
     isView: creation.ddl.action === "view" || undefined,
     copy: ranges.length > 0 ? { ranges, copied: 0, estimated: estimatedRecords } : undefined,
     indexes: waitingFor(indexes),
@@ -73,7 +74,8 @@ export async function prepareRecopy(
   id: string | undefined,
   origin: Origin,
 ): Promise<void> {
-  const { target } = session.catalog.get(ns) as Tracked;
+  const { target, ...before } = session.catalog.get(ns) as Tracked;
+  const twinId = before.id === id ? before.twinId : undefined;
   session.suspects.take(ns);
   let blueprint: Blueprint | undefined;
   try {
@@ -83,6 +85,6 @@ export async function prepareRecopy(
   }
   await session.alter(target, origin, { action: "drop" });
   if (blueprint) await session.alter(target, origin, blueprint.creation.ddl);
-  session.catalog.set(ns, blueprint ? trackedFor(target, blueprint) : { target, id, isLost: true });
+  session.catalog.set(ns, { ...(blueprint ? trackedFor(target, blueprint) : { target, id, isLost: true }), twinId });
   session.extendOverlap(await data.newest());
 }
