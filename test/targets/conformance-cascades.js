@@ -26,7 +26,7 @@ const FAMILY_CHANGES = `DELETE FROM customers WHERE id < 2; UPDATE customers SET
   SET binlog_row_image = MINIMAL; UPDATE customers SET id = 70 WHERE id = 7; UPDATE orders SET n = 9 WHERE customer = 70 AND n = 0;
   SET foreign_key_checks = 0; DELETE FROM customers WHERE id = 8`;
 
-/** MySQL 9.6 itself refuses the update along this chain, and logs the delete of a row that is its own parent twice. */
+/** MySQL 9.6 itself refuses the update along this chain. */
 const itBefore96 = it.skipIf(defaultMysqlVersion === "9.6");
 
 export function cascadeSuite(kinds, s) {
@@ -52,7 +52,7 @@ export function cascadeSuite(kinds, s) {
       expectEqualAfter(FAMILY, FAMILY_CHANGES, without("orders")),
     );
 
-    itBefore96("cascade in circles, and by keys of each kind", () => {
+    it("cascade in circles, and by keys of each kind", () => {
       const keys = [
         ["VARBINARY(4)", "''", "X'00'", "X'5c27'"],
         ["DECIMAL(6, 2)", "1.5", "-0.01", "100"],
