@@ -3,6 +3,7 @@
 //   npm run campaign -- --source mysql --versions 8.4,mariadb --formats ROW --targets postgres,sqlite --kills 30
 import { parseArgs } from "node:util";
 import { MYSQL_VERSIONS } from "../support/programs.js";
+import { clusterCampaign } from "./cluster-campaign.js";
 import { killCampaign } from "./kill-campaign.js";
 import { tableCampaign } from "./table-campaign.js";
 
@@ -25,6 +26,11 @@ const SOURCES = {
     versions: ["5.0", "6.0", "7.0", "8.0", "8.3"],
     run: killCampaign,
     variants: (seed) => [{ narrow: seed % 2 === 1 }],
+  },
+  cluster: {
+    versions: ["5.0", "8.0", "8.3"],
+    run: clusterCampaign,
+    variants: () => [{}],
   },
   mysql: {
     versions: MYSQL_VERSIONS,

@@ -40,7 +40,7 @@ function campaign([source, target, postgres], folder, { select, ...options }) {
 }
 
 /** `targets` are addresses, and `compare` lists how they differ from the source. `writes` are options of the workload. */
-export async function killRepeatedly({ source, targets, compare, file, seed, kills, flags, writes }) {
+export async function killRepeatedly({ source, targets, compare, file, seed, kills, flags, writes, afterWrites }) {
   const random = new Random(seed);
   const workload = new Workload(source.client, { seed, ...writes });
   await workload.populate(3000);
@@ -71,6 +71,7 @@ export async function killRepeatedly({ source, targets, compare, file, seed, kil
   }
   isWriting = false;
   await writing;
+  await afterWrites?.();
 
   const { code, stderr } = await run([...sync(kills), "--once"]);
   if (code !== 0) faults.push(`the last run exited ${code}: ${stderr}`);

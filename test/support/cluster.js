@@ -52,7 +52,7 @@ class Cluster {
     return this.#sets.at(-1);
   }
 
-  #startShard(members) {
+  startShard(members = 1) {
     // Orphans are deleted at once, so that a chunk can soon move back.
     const args = ["--shardsvr", ...parameters({ orphanCleanupDelaySecs: 0 })];
     return this.#startSet(`shard${this.#sets.length - 1}`, members, args);
@@ -61,8 +61,8 @@ class Cluster {
   async start(shards) {
     const quickResharding = parameters({ reshardingMinimumOperationDurationMillis: 0 });
     const routing = this.#startSet("config", 1, ["--configsvr", ...quickResharding]).then((set) => this.#route(set));
-    const [, ...sets] = await Promise.all([routing, ...shards.map((members) => this.#startShard(members))]);
-    for (const set of sets) await this.#join(set);
+    const [, ...sets] = await Promise.all([routing, ...shards.map((members) => this.startShard(members))]);
+    for (const set of sets) await this.join(set);
     await this.admin.command({ balancerStop: 1 });
     this.version = this.config.version;
   }
@@ -86,7 +86,7 @@ class Cluster {
     this.client = await new MongoClient(this.uri, { heartbeatFrequencyMS: 500 }).connect();
   }
 
-  async #join(set) {
+  async join(set) {
     await until(() => this.admin.command({ addShard: seedOf(set), name: set.name }), `${set.name} to join`, 60_000);
     this.shards.push(set);
     return set;
@@ -103,7 +103,16 @@ class Cluster {
   }
 
   async addShard(members = 1) {
-    return this.#join(await this.#startShard(members));
+    return this.join(await this.startShard(members));
+  }
+
+  /** Drains a shard that has none of users' chunks left, and takes it out. Its servers go on running. */
+  async removeShard(set) {
+    await this.admin.command({ balancerStart: 1 });
+    const isGone = async () => (await this.admin.command({ removeShard: set.name })).state === "completed";
+    await until(isGone, `${set.name} to be removed`, 120_000);
+    await this.admin.command({ balancerStop: 1 });
+    this.shards = this.shards.filter((shard) => shard !== set);
   }
 
   /** Creates the database, unless it is there, with this primary shard. */

@@ -4,6 +4,7 @@ import { BUCKETS_PREFIX, type Ddl, type DdlChange, type Index, splitNamespace } 
 import type { Reporter } from "../../change/context.js";
 import type { Selection } from "../../change/selection.js";
 import { CollectionGone, type CollectionRef } from "../../change/source.js";
+import type { MongoConnection } from "../../drivers/mongodb/connection.js";
 import { Code, ignoring } from "../../drivers/mongodb/errors.js";
 import { find } from "../../formats/bson/scan.js";
 import { EMPTY_DOCUMENT } from "../../formats/bson/write.js";
@@ -12,7 +13,6 @@ import { changesOf, operationsOf } from "../../formats/oplog/decode.js";
 import type { Entry } from "../../formats/oplog/entry.js";
 import { toTimestamp } from "../../formats/oplog/timestamp.js";
 import { roleOf } from "../../formats/oplog/transaction.js";
-import type { Oplog } from "./oplog.js";
 
 /** A collection or a view, as the server lists it. */
 export interface Listed extends CollectionRef {
@@ -20,17 +20,28 @@ export interface Listed extends CollectionRef {
   indexes: Index[];
 }
 
+export type Moment = Pick<Entry, "ts" | "position" | "bookmark">;
+
+/** The log of a replica set or of a whole cluster, and the connection through which its data is read. */
+export interface History {
+  readonly connection: MongoConnection;
+  newestCommitted(): Promise<Moment>;
+  find(query: Document): Promise<Entry[]>;
+  /** Changes with each election, after which what a member listed may be rolled back. */
+  leadership(): Promise<string>;
+}
+
 const RELIST_PAUSE_MS = 20;
 
 /** The server's own collections, which hold nothing of users' or which follow from other entries. */
 function isInternal(name: string): boolean {
-  return name === "system.views" || name === "system.profile" || name.startsWith("system.drop.");
+  return /^system\.(views$|profile$|drop\.|(buckets\.)?resharding\.)/.test(name);
 }
 
 /** Reads the source's collections, views and indexes. */
 export class SourceCatalog {
   constructor(
-    private readonly oplog: Oplog,
+    private readonly oplog: History,
     private readonly reporter: Reporter,
   ) {}
 
@@ -39,13 +50,13 @@ export class SourceCatalog {
    * A server lists only the present, so each database is listed again until no DDL ran in it meanwhile.
    * Indexes take a query for each collection, so they are kept between rounds: a long round would never be quiet.
    */
-  async snapshot(selection: Selection): Promise<{ start: Entry; collections: Listed[] }> {
+  async snapshot(selection: Selection): Promise<{ start: Moment; collections: Listed[] }> {
     const listed = new Map<string, { since: bigint; collections: Listed[] }>();
     const indexes = new Map<string, Index[]>();
     let member = "";
     let scannedTo: bigint | undefined;
     for (; ; await sleep(RELIST_PAUSE_MS)) {
-      const memberBefore = await this.member();
+      const memberBefore = await this.oplog.leadership();
       if (memberBefore !== member) {
         listed.clear();
         indexes.clear();
@@ -69,7 +80,7 @@ export class SourceCatalog {
         isSettled = false;
       }
       scannedTo = start.ts;
-      if (isSettled && member === (await this.member())) {
+      if (isSettled && member === (await this.oplog.leadership())) {
         return { start, collections: [...listed.values()].flatMap(({ collections }) => collections) };
       }
     }
@@ -85,12 +96,6 @@ export class SourceCatalog {
       if (found.ns === earlier?.ns) return { ...earlier, ns };
       earlier = found;
     }
-  }
-
-  /** What one member listed may be rolled back after an election. */
-  private async member(): Promise<string> {
-    const { me, electionId } = await this.oplog.hello();
-    return `${me} ${electionId}`;
   }
 
   /** Unless told otherwise, a server lists only the databases that the user has a role on, and does not say so. */

@@ -7,9 +7,9 @@ import type { MongoConnection } from "../../drivers/mongodb/connection.js";
 import { findByKeys } from "../../drivers/mongodb/lookup.js";
 import { DocumentChange } from "../../formats/oplog/document-change.js";
 import { secondsOf, toTimestamp } from "../../formats/oplog/timestamp.js";
-import { type Listed, SourceCatalog } from "./catalog.js";
+import { type History, type Listed, SourceCatalog } from "./catalog.js";
 import { Locator } from "./locator.js";
-import { majorityAfter, type Oplog } from "./oplog.js";
+import { majorityAfter } from "./oplog.js";
 import { planRanges, type Range, RangeMoved, rangePages, rangeQueries } from "./ranges.js";
 
 const FETCH_PAGE_BYTES = 4 * 1024 * 1024;
@@ -25,13 +25,13 @@ function pageOf(op: RecordChange["op"], ns: string, origin: Origin, documents: B
   };
 }
 
-/** Reads the documents of a live replica set. */
+/** Reads the documents of a live replica set, or of a cluster through its mongos. */
 export class MongoData implements SourceData {
   private readonly connection: MongoConnection;
   private readonly catalog: SourceCatalog;
 
   constructor(
-    private readonly oplog: Oplog,
+    private readonly oplog: History,
     reporter: Reporter,
   ) {
     this.connection = oplog.connection;
@@ -80,9 +80,9 @@ export class MongoData implements SourceData {
     const options = { readPreference: this.connection.client.readPreference, pageBytes };
     for (let rest = range; ; ) {
       try {
-        for (const query of rangeQueries(rest)) {
+        for (const query of rangeQueries(rest, this.connection.isMongos)) {
           const pages = this.connection.pages(locator.database, { ...locator.find, ...query, readConcern }, options);
-          for await (const page of rangePages(rest, pages)) {
+          for await (const page of rangePages(rest, locator.confirmed(pages))) {
             rest = page.rest;
             yield { ...pageOf("insert", collection.ns, origin, page.documents), rest: JSON.stringify(rest) };
           }
@@ -108,13 +108,8 @@ export class MongoData implements SourceData {
     const options = { readPreference: this.connection.client.readPreference, pageBytes: FETCH_PAGE_BYTES };
     for (;;) {
       try {
-        for await (const found of findByKeys(
-          this.connection,
-          locator.database,
-          { ...locator.find, readConcern },
-          keys,
-          options,
-        )) {
+        const pages = findByKeys(this.connection, locator.database, { ...locator.find, readConcern }, keys, options);
+        for await (const found of locator.confirmed(pages)) {
           // Under a collation, a key can find a document of another spelling. That one has entries of its own.
           const documents = [...found].filter(([key]) => absent.delete(key)).map(([, document]) => document);
           yield pageOf("replace", ns, origin, documents);

@@ -13,7 +13,7 @@ const AWAIT_MS = 1000;
 /** A cursor on a member that has been cut off from the set gives neither data nor an error. */
 const SILENT_PAGES_BEFORE_REOPENING = 4;
 const COMMIT_WAIT_MS = 3000;
-const RESYNC = "Run the same command once with --resync to copy again.";
+export const RESYNC = "Run the same command once with --resync to copy again.";
 
 export const MAJORITY = { level: "majority" } as const;
 
@@ -54,6 +54,11 @@ export class Oplog {
     const { ts } = await this.newestWritten();
     const waiting = this.edge(-1, { readConcern: majorityAfter(ts), maxTimeMS: COMMIT_WAIT_MS });
     return (await waiting.catch(ignoring(Code.maxTimeExpired))) ?? this.edge(-1, { readConcern: MAJORITY });
+  }
+
+  async leadership(): Promise<string> {
+    const { me, electionId } = await this.hello();
+    return `${me} ${electionId}`;
   }
 
   hello(): Promise<Hello> {
@@ -160,6 +165,6 @@ export class OplogTail implements OplogFeed {
   }
 }
 
-function isStartOfSet(entry: Entry): boolean {
+export function isStartOfSet(entry: Entry): boolean {
   return entry.op === "n" && entry.argument("msg")?.string() === "initiating set";
 }

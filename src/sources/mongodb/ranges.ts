@@ -65,15 +65,16 @@ export async function planRanges(
   return { ranges: starts.map((from, index) => ({ order, from, below: starts[index + 1] })), count };
 }
 
-/** The options of each `find` that it takes to read a range. */
-export function rangeQueries(range: Range): Document[] {
+/** The options of each `find` that it takes to read a range. A mongos keeps the shards' order only if asked to sort. */
+export function rangeQueries(range: Range, isMongos: boolean): Document[] {
   if (range.order === "natural") return [{ hint: { $natural: 1 }, showRecordId: true }];
+  const sorted = isMongos ? { sort: { _id: 1 }, allowDiskUse: true } : undefined;
   const [min, max] = [bound(range.from), bound(range.below)];
   if (range.order === "buckets") {
     const filter = build(min || max ? { _id: build({ $gte: min && idOf(min), $lt: max && idOf(max) }) } : {});
-    return [withRawFields({ hint: { $natural: 1 } }, build({ filter }))];
+    return [withRawFields(sorted ?? { hint: { $natural: 1 } }, build({ filter }))];
   }
-  const scan = withRawFields({ hint: { _id: 1 } }, build({ min, max }));
+  const scan = withRawFields({ hint: { _id: 1 }, ...sorted }, build({ min, max }));
   // With `min` alone, the server ends the scan just short of MaxKey, which is a valid `_id`.
   return min && !max ? [scan, { filter: { _id: new MaxKey() } }] : [scan];
 }

@@ -7,17 +7,14 @@ import type { LogRequest, RawEntry, Source } from "../../change/source.js";
 import { MongoConnection } from "../../drivers/mongodb/connection.js";
 import { comparePositions, locateFixed, toPosition } from "../../formats/oplog/timestamp.js";
 import { readChunks, readRawEntries } from "../oplog/read.js";
+import { connectCluster } from "./cluster/source.js";
 import { MongoData } from "./data.js";
 import { Oplog, OplogTail } from "./oplog.js";
 
 const ROLES = "the role read on the database local and on each selected database (and on MongoDB 5.0, clusterMonitor)";
 
-function requireOplog({ hello, peer }: MongoConnection): void {
-  if (hello.setName) return;
-  if (hello.msg === "isdbgrid") {
-    const remedy = "Give the address of a replica set.";
-    throw new TailraceError("usage", `${peer.title} is a mongos, and Tailrace does not read sharded clusters.`, remedy);
-  }
+function requireOplog({ hello, peer, isMongos }: MongoConnection): void {
+  if (hello.setName || isMongos) return;
   if (hello.isreplicaset) {
     const remedy = "Run rs.initiate() on it, or add it to its set.";
     throw new TailraceError("usage", `${peer.title} is not yet a member of a replica set, so it has no oplog.`, remedy);
@@ -77,6 +74,7 @@ export async function connect(address: Address, context: SourceContext): Promise
   try {
     requireOplog(connection);
     connection.requireVersion5();
+    if (connection.isMongos) return await connectCluster(connection, address, context);
   } catch (error) {
     await connection.close();
     throw error;

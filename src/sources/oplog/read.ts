@@ -10,6 +10,23 @@ import { roleOf, transactionId } from "../../formats/oplog/transaction.js";
 import { entryFailure, type OplogFeed, pagesInRange } from "./feed.js";
 import { type Chain, UndecidedTransactions } from "./undecided.js";
 
+/** Follows a chain back to its start, which is why a checkpoint need not remember open transactions. */
+export async function completeChain(
+  chain: Chain,
+  commit: Entry,
+  feed: OplogFeed,
+  { purpose }: LogRequest,
+  { reporter }: SourceContext,
+): Promise<void> {
+  while (chain.missing !== 0n) {
+    const earlier = await feed.lookUp(chain.missing);
+    if (earlier && roleOf(earlier) !== "undecided") return;
+    if (earlier) chain.prepend(earlier);
+    else if (purpose === "apply") throw feed.headMissing(commit);
+    else return reporter.warn(`${feed.headMissing(commit).message} Only the rest is shown.`);
+  }
+}
+
 /** Turns entries into chunks of committed changes. A transaction takes the position of the entry that commits it. */
 class ChangeReader {
   private readonly chunks: ChunkBuilder;
@@ -85,24 +102,13 @@ class ChangeReader {
     if (role !== "alone") {
       const chain = this.undecided.take(entry);
       try {
-        await this.complete(chain, entry);
+        await completeChain(chain, entry, this.feed, this.request, this.context);
         for (const part of chain.entries()) yield* this.unpack(part, origin);
       } finally {
         chain.discard();
       }
     }
     if (role !== "commit") yield* this.unpack(entry, origin);
-  }
-
-  /** Follows a chain back to its start, which is why a checkpoint need not remember open transactions. */
-  private async complete(chain: Chain, commit: Entry): Promise<void> {
-    while (chain.missing !== 0n) {
-      const earlier = await this.feed.lookUp(chain.missing);
-      if (earlier && roleOf(earlier) !== "undecided") return;
-      if (earlier) chain.prepend(earlier);
-      else if (this.request.purpose === "apply") throw this.feed.headMissing(commit);
-      else return this.context.reporter.warn(`${this.feed.headMissing(commit).message} Only the rest is shown.`);
-    }
   }
 
   private *unpack(entry: Entry, origin: Origin): Generator<Chunk> {
@@ -129,12 +135,14 @@ function* everyChange(entry: Entry): Generator<Change> {
   }
 }
 
+export function rawEntry(entry: Entry): RawEntry {
+  return {
+    bookmark: () => entry.bookmark(),
+    json: () => canonicalJson.document(entry.bytes),
+    changes: () => everyChange(entry),
+  };
+}
+
 export async function* readRawEntries(feed: OplogFeed, request: LogRequest): AsyncGenerator<RawEntry[]> {
-  for await (const { entries, earlier } of pagesInRange(feed, request)) {
-    yield entries.slice(earlier).map((entry) => ({
-      bookmark: () => entry.bookmark(),
-      json: () => canonicalJson.document(entry.bytes),
-      changes: () => everyChange(entry),
-    }));
-  }
+  for await (const { entries, earlier } of pagesInRange(feed, request)) yield entries.slice(earlier).map(rawEntry);
 }

@@ -77,8 +77,12 @@ export class UndecidedTransactions {
 
   /** The chain that leads to this entry. The caller discards it. */
   take(entry: Entry): Chain {
-    const key = transactionId(entry) ?? entry.previous;
-    const chain = this.chains.get(key) ?? new Chain(this.budget, entry.previous);
+    return this.takePrepared(transactionId(entry) ?? entry.previous, entry.previous);
+  }
+
+  /** The chain of one transaction, whose last entry is at `last`. */
+  takePrepared(key: string | bigint, last: bigint): Chain {
+    const chain = this.chains.get(key) ?? new Chain(this.budget, last);
     this.chains.delete(key);
     return chain;
   }

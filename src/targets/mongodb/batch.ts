@@ -10,6 +10,7 @@ import { isDiff } from "../../formats/patch/edits.js";
 import { hasOverwrittenUpdates, netDocument, overwrittenMisfit } from "../../formats/patch/net-effect.js";
 import type { Bulk, Refusal } from "./bulk.js";
 import type { Collection } from "./collections.js";
+import { needsRoute, routeTo } from "./shard-key.js";
 import { hasEmptyTimestamp, writeDelete, writeDiffs, writeUpsert } from "./statements.js";
 
 /** With more diffs than this for one document, it is cheaper to read it, patch it here and write it back. */
@@ -72,6 +73,8 @@ export class CollectionBatch {
   }
 
   private serverCanApply(updates: RecordChange[]): boolean {
+    // A diff has no shard key to go by, and may change it.
+    if (needsRoute(this.collection.shardKey)) return false;
     // The server does not tell of a diff that misses its mark.
     if (this.options.countMisfits || this.connection.hello.maxWireVersion < Wire.v6) return false;
     if (updates.length > DIFFS_PER_STATEMENT || this.collection.name.startsWith(BUCKETS_PREFIX)) return false;
@@ -97,7 +100,9 @@ export class CollectionBatch {
 
   /** In a capped collection, the documents arrive in this order. */
   async insert(puts: Put[]): Promise<void> {
-    if (puts.some(({ document }) => hasEmptyTimestamp(document))) return this.upsert(puts);
+    // One shard would not know that another has the document already, under an older key.
+    const mayBeElsewhere = this.options.overlap && needsRoute(this.collection.shardKey);
+    if (mayBeElsewhere || puts.some(({ document }) => hasEmptyTimestamp(document))) return this.upsert(puts);
     const { refusals } = await this.bulk.send(this.collection, "insert", puts, (out, { document }) =>
       out.copy(document),
     );
@@ -105,10 +110,28 @@ export class CollectionBatch {
   }
 
   async upsert(puts: Put[]): Promise<void> {
+    const { shardKey } = this.collection;
+    const isRouted = needsRoute(shardKey);
+    if (isRouted) await this.deleteMoved(puts, shardKey);
     const { refusals } = await this.bulk.send(this.collection, "update", puts, (out, { change, document }) =>
-      writeUpsert(out, change.key, document),
+      writeUpsert(out, isRouted ? routeTo(document, shardKey) : change.key, document),
     );
     this.refusals = this.refusals.concat(refusals);
+  }
+
+  /** A document with a new shard key may belong on another shard, so the stored one goes first. */
+  private async deleteMoved(puts: Put[], shardKey: string[]): Promise<void> {
+    const byKey = new Map(puts.map((put) => [put.change.keyText, put]));
+    const projection = Object.fromEntries(shardKey.map((path) => [path.split(".")[0], 1]));
+    const moved: RecordChange[] = [];
+    for await (const found of this.find(puts.map(({ change }) => change), { projection })) {
+      for (const [key, stored] of found) {
+        const put = byKey.get(key);
+        if (put && !routeTo(stored, shardKey).equals(routeTo(put.document, shardKey))) moved.push(put.change);
+      }
+    }
+    const [refusal] = await this.delete(moved);
+    if (refusal) throw refused(refusal);
   }
 
   /** A key may have been there already, or a unique value not yet given up by another document. */

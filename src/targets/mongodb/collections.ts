@@ -2,6 +2,7 @@ import { BUCKETS_PREFIX, splitNamespace } from "../../change/change.js";
 import type { MongoConnection } from "../../drivers/mongodb/connection.js";
 import { find } from "../../formats/bson/scan.js";
 import { EMPTY_DOCUMENT } from "../../formats/bson/write.js";
+import { readShardKey } from "./shard-key.js";
 
 /** A collection or a view in the target. */
 export interface Collection {
@@ -15,6 +16,8 @@ export interface Collection {
   isCapped: boolean;
   /** The source has judged each document already, perhaps by an older rule. */
   bypassesValidation: boolean;
+  /** The paths of its shard key, if the target's owner has sharded it. */
+  shardKey?: string[] | undefined;
 }
 
 function describe(database: string, name: string, info: Buffer = EMPTY_DOCUMENT): Collection {
@@ -42,7 +45,7 @@ export class Collections {
     if (known) return known;
     const [database, name] = splitNamespace(ns);
     const [info] = await this.connection.all(database, { listCollections: 1, filter: { name } });
-    const collection = describe(database, name, info);
+    const collection = { ...describe(database, name, info), shardKey: await readShardKey(this.connection, ns) };
     if (info) this.known.set(ns, collection);
     return collection;
   }

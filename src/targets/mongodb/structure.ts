@@ -60,6 +60,39 @@ export class Structure {
     }
   }
 
+  /** Makes way for a new copy. A sharded collection is only emptied, so that it keeps its shard key and its chunks. */
+  async clear(ns: string): Promise<void> {
+    const collection = await this.collections.get(ns);
+    const { database, name, shardKey } = collection;
+    this.collections.forget(ns);
+    if (!shardKey || name.startsWith(BUCKETS_PREFIX)) return this.drop(collection);
+    await this.held.releaseAll(collection);
+    const { writeErrors } = await this.server.sendAndWait(database, { delete: name, deletes: [{ q: {}, limit: 0 }] });
+    if (writeErrors) throw new MongoServerError(writeErrors[0]);
+    for (const index of (await this.server.connection.all(database, { listIndexes: name })).map(readIndex)) {
+      const paths = fieldsOf(find(index.definition, "key")?.document() ?? EMPTY_DOCUMENT).map((field) => field.name);
+      const servesKey = shardKey.every((path, at) => paths[at] === path);
+      if (index.name !== "_id_" && !servesKey) await this.dropIndex(collection, index.name);
+    }
+  }
+
+  /** Gives a collection that is kept for its shard key the source's options, as far as they can be changed. */
+  private async fitSharded(collection: Collection, definition: Buffer): Promise<void> {
+    for (const option of ["capped", "collation", "clusteredIndex"]) {
+      const [wanted, present] = [definition, collection.options].map((options) => find(portable(options), option));
+      if (wanted && present ? wanted.value().equals(present.value()) : wanted === present) continue;
+      throw new TailraceError(
+        "usage",
+        `${collection.ns} is sharded in the target, and its option "${option}" is not as in the source.`,
+        "Create it there with the source's options before sharding it, or drop it there.",
+      );
+    }
+    const changeable = amend(definition, { collation: undefined, clusteredIndex: undefined });
+    const hasValidator = [definition, collection.options].some((options) => find(options, "validator"));
+    const validator = hasValidator ? (find(definition, "validator") ?? EMPTY_DOCUMENT) : undefined;
+    await this.modify(collection, amend(changeable, { validator }));
+  }
+
   /** Drops what has the name, unless it holds data, and tells whether the name is free. */
   private async vacate(collection: Collection): Promise<boolean> {
     if (collection.type === "absent") return true;
@@ -76,6 +109,7 @@ export class Structure {
     const mayDiffer = given && [given, collection.options].some((options) => fieldsOf(options).length > 0);
     const name = commandName(collection);
     const isTimeSeries = name !== collection.name;
+    if (collection.shardKey && !isTimeSeries) return given && this.fitSharded(collection, given);
     if (mayDiffer ? await this.vacate(collection) : collection.type === "absent") {
       // The server derives these for a time series.
       const options = isTimeSeries

@@ -1,0 +1,74 @@
+import { Timestamp } from "mongodb";
+import { TailraceError } from "../../../change/errors.js";
+import type { Bookmark } from "../../../change/position.js";
+import type { Selection } from "../../../change/selection.js";
+import type { LogRequest } from "../../../change/source.js";
+import { find } from "../../../formats/bson/scan.js";
+import { describePosition, secondsOf, toPosition, toTimestamp } from "../../../formats/oplog/timestamp.js";
+import { RESYNC } from "../oplog.js";
+import type { Cluster } from "./cluster.js";
+import { type Shard, ShardsUnreadable } from "./shard.js";
+
+/** The ids of the selected collections that a shard has, by their namespaces. */
+export async function collectionsOn({ connection }: Shard, selection: Selection): Promise<Map<string, string>> {
+  const listing = connection.command("admin", { listDatabases: 1, nameOnly: true }, "primaryPreferred");
+  const ids = new Map<string, string>();
+  for (const { name: database } of (await connection.explain(listing)).databases) {
+    if (!selection.has(database)) continue;
+    for (const info of await connection.explain(connection.all(database, { listCollections: 1 }, "primaryPreferred"))) {
+      const ns = `${database}.${find(info, "name")?.string()}`;
+      const id = find(info, "info", "uuid")?.binary()?.toString("hex");
+      if (id && selection.has(ns) && !ns.endsWith(".system.profile")) ids.set(ns, id);
+    }
+  }
+  return ids;
+}
+
+/** Where to begin on a shard that was added after `passed`. What it logged before it joined was not the cluster's. */
+export async function joiningPoint(shard: Shard, passed: bigint, request: LogRequest): Promise<Bookmark> {
+  const after = (ts: bigint) => ({ $gt: new Timestamp(ts < 0n ? 0n : ts) });
+  const identity = { ts: after(passed), ns: "admin.system.version", op: "i", "o._id": "shardIdentity" };
+  const joined = (await shard.find({ filter: identity })).at(-1);
+  const point = joined?.bookmark() ?? { position: toPosition(passed) };
+  if (request.purpose === "show") return point;
+
+  const collections = await collectionsOn(shard, request.selection);
+  const creates = [{ "o.create": { $exists: true } }, { "o.applyOps.o.create": { $exists: true } }];
+  const filter = { ts: after(toTimestamp(point.position)), op: "c", $or: creates };
+  const logged = await shard.find({ filter, projection: { ts: 1, op: 1, ui: 1, "o.applyOps.ui": 1 } });
+  for (const [ns, id] of collections) {
+    if (logged.some(({ bytes }) => bytes.includes(id, 0, "hex"))) continue;
+    throw new TailraceError(
+      "position-lost",
+      `The shard ${shard.name} joined the cluster with data of its own, which is in no log since the checkpoint.`,
+      `Leave that data out with --exclude. Or: ${RESYNC}`,
+      { position: point.position, ns },
+    );
+  }
+  return point;
+}
+
+/** A shard that was removed after `passed`, and whose last writes are still to be read. */
+export function openRemoved(cluster: Cluster, name: string, seed: string, passed: bigint): Promise<Shard> {
+  return cluster.shard(name, seed).catch((error) => {
+    if (!(error instanceof ShardsUnreadable)) throw error;
+    throw new TailraceError(
+      "position-lost",
+      `The shard ${name} was removed after ${describePosition(passed)}, and its last writes cannot be read. ${error.message}`,
+      `Start it again, until the pipeline has caught up. Or: ${RESYNC}`,
+      { position: toPosition(passed) },
+    );
+  });
+}
+
+/** For a start that the user named: the error, if a shard that had part of the log since then has been removed. */
+export async function removalSince(cluster: Cluster, ts: bigint): Promise<TailraceError | undefined> {
+  const [removal] = await cluster.config("changelog", { what: "removeShard", time: { $gte: new Date(secondsOf(ts) * 1000) } });
+  if (!removal) return undefined;
+  return new TailraceError(
+    "position-lost",
+    `The shard ${removal.details?.shard} was removed at ${removal.time.toISOString()}, and what it logged before is missing.`,
+    "Begin after that time, or leave --from out to copy.",
+    { position: toPosition(ts) },
+  );
+}

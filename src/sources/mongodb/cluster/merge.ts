@@ -1,0 +1,212 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Bookmark } from "../../../change/position.js";
+import type { LogRequest } from "../../../change/source.js";
+import type { Entry } from "../../../formats/oplog/entry.js";
+import { AFTER_ALL, toTimestamp } from "../../../formats/oplog/timestamp.js";
+import { type EntryPage, pagesInRange } from "../../oplog/feed.js";
+import { OplogTail } from "../oplog.js";
+import { type Cluster, latest, type Topology } from "./cluster.js";
+import { joiningPoint, openRemoved } from "./membership.js";
+import type { ClusterPoint, ShardPoint } from "./point.js";
+import type { Shard } from "./shard.js";
+
+const END = toTimestamp(AFTER_ALL.position);
+/** How long a shard may hold the others back before it is asked to log a no-op. */
+const PATIENCE_MS = 25;
+
+/** One shard's oplog, read a page ahead. */
+export class ShardFeed {
+  readonly tail: OplogTail;
+  /** Every entry up to here has been fetched. */
+  known: bigint;
+  /** For a shard that has been removed: nothing later is the cluster's. */
+  leavesAt: bigint | undefined;
+  private entries: Entry[] = [];
+  private taken = 0;
+  private readonly pages: AsyncGenerator<EntryPage>;
+  private readonly leaving = new AbortController();
+  private fetching: Promise<IteratorResult<EntryPage>> | undefined;
+
+  constructor(
+    readonly shard: Shard,
+    readonly start: Bookmark,
+    request: LogRequest,
+  ) {
+    this.known = toTimestamp(start.position);
+    this.tail = new OplogTail(shard.oplog, start, AbortSignal.any([request.signal, this.leaving.signal]));
+    this.pages = shard.connection.explainEach(pagesInRange(this.tail, { ...request, after: start }));
+  }
+
+  get head(): Entry | undefined {
+    return this.entries[this.taken];
+  }
+
+  /** The time of the last entry in hand that is not a no-op. */
+  get lastWrite(): bigint {
+    const index = this.entries.findLastIndex(({ op }) => op !== "n");
+    return index < this.taken ? 0n : (this.entries[index] as Entry).ts;
+  }
+
+  take(): void {
+    this.taken++;
+  }
+
+  prefetch(): Promise<IteratorResult<EntryPage>> {
+    this.fetching ??= this.pages.next();
+    // Its failure is seen when it is awaited.
+    this.fetching.catch(() => {});
+    return this.fetching;
+  }
+
+  async refill(): Promise<void> {
+    const { done, value } = await this.prefetch();
+    this.fetching = undefined;
+    this.entries = done ? [] : value.entries;
+    this.taken = 0;
+    this.known = done ? END : (this.entries.at(-1)?.ts ?? this.known);
+    if (!done) this.prefetch();
+    if (this.leavesAt !== undefined) this.leaveAt(this.leavesAt);
+  }
+
+  leaveAt(ts: bigint): void {
+    this.leavesAt = ts;
+    this.entries = this.entries.filter((entry) => entry.ts <= ts);
+    if (this.known >= ts) this.known = END;
+  }
+
+  close(): void {
+    this.leaving.abort();
+    this.pages.return(undefined).catch(() => {});
+  }
+}
+
+/** An entry in the cluster's order, with the point just after it. */
+export interface Merged {
+  entry: Entry;
+  feed: ShardFeed;
+  /** No shard has anything left at or before this. Shards can log at the same time, so it may be short of the entry's. */
+  passed: bigint;
+  shards(): ClusterPoint["shards"];
+}
+
+/** The oplogs of all the shards, in the order of cluster time. An entry is given once every shard has passed its time. */
+export class MergedOplogs {
+  feeds: ShardFeed[] = [];
+  /** The last entry given of each feed. */
+  private given: (Entry | undefined)[] = [];
+  private passed: bigint;
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly request: LogRequest,
+  ) {
+    this.passed = toTimestamp(request.after.position);
+  }
+
+  /** The first page, which is empty, comes once every shard has found its place. */
+  async *pages({ shards }: ClusterPoint): AsyncGenerator<Merged[]> {
+    try {
+      await this.open(shards);
+      yield [];
+      while (!this.request.signal.aborted) {
+        yield this.release(await this.frontier());
+        const waiting = this.feeds.filter(({ head, known }) => !head && known !== END);
+        if (waiting.length > 0) await this.advance(waiting);
+        else if (this.feeds.every(({ head }) => !head)) return;
+      }
+    } finally {
+      for (const feed of this.feeds) feed.close();
+    }
+  }
+
+  private add(shard: Shard, after: Bookmark): ShardFeed {
+    const feed = new ShardFeed(shard, after, this.request);
+    this.feeds = [...this.feeds, feed];
+    this.given = [...this.given, undefined];
+    return feed;
+  }
+
+  private async open(shards: Record<string, ShardPoint>): Promise<void> {
+    const { seeds, changedAt } = await this.cluster.topology();
+    for (const [name, { seed, after }] of Object.entries(shards)) {
+      const present = seeds.get(name);
+      if (present) this.add(await this.cluster.shard(name, present), after);
+      else if (this.passed < changedAt) this.add(await openRemoved(this.cluster, name, seed, this.passed), after);
+    }
+    await Promise.all(this.feeds.map((feed) => feed.refill()));
+  }
+
+  /** How far entries may be given. The shards are listed after they were fetched, so that none can be missing. */
+  private async frontier(): Promise<bigint> {
+    const pending = this.feeds.filter(({ head }) => head);
+    const leader = pending.length > 0 ? pending.reduce((a, b) => (b.known > a.known ? b : a)) : undefined;
+    await this.follow(await this.cluster.topology(await leader?.shard.clock()));
+    return this.feeds.reduce((least, { known }) => (known < least ? known : least), END);
+  }
+
+  private async follow({ seeds, changedAt }: Topology): Promise<void> {
+    for (const [name, seed] of seeds) {
+      if (this.feeds.some(({ shard }) => shard.name === name)) continue;
+      const shard = await this.cluster.shard(name, seed);
+      await this.add(shard, await joiningPoint(shard, this.passed, this.request)).refill();
+    }
+    for (const feed of this.feeds.filter(({ shard }) => !seeds.has(shard.name))) {
+      if (feed.leavesAt === undefined) {
+        const { ts } = await feed.shard.connection.explain(feed.shard.oplog.newestWritten());
+        feed.leaveAt(ts < changedAt ? ts : changedAt);
+      }
+      if (feed.head || feed.known !== END) continue;
+      this.given = this.given.toSpliced(this.feeds.indexOf(feed), 1);
+      this.feeds = this.feeds.filter((other) => other !== feed);
+      feed.close();
+      await this.cluster.release(feed.shard.name);
+    }
+  }
+
+  private next(frontier: bigint): ShardFeed | undefined {
+    let first: ShardFeed | undefined;
+    for (const feed of this.feeds) {
+      const { head } = feed;
+      if (!head || head.ts > frontier) continue;
+      const least = first?.head?.ts ?? END;
+      // By name, so that every run gives entries of one time in the same order.
+      if (!first || head.ts < least || (head.ts === least && feed.shard.name < first.shard.name)) first = feed;
+    }
+    return first;
+  }
+
+  private release(frontier: bigint): Merged[] {
+    const { feeds } = this;
+    const page: Merged[] = [];
+    for (let feed = this.next(frontier); feed; ) {
+      const entry = feed.head as Entry;
+      feed.take();
+      const following = this.next(frontier);
+      const given = this.given.with(feeds.indexOf(feed), entry);
+      const passed = following?.head?.ts === entry.ts ? entry.ts - 1n : entry.ts;
+      if (passed > this.passed) this.passed = passed;
+      this.given = given;
+      page.push({ entry, feed, passed: this.passed, shards: () => pointsOf(feeds, given) });
+      feed = following;
+    }
+    return page;
+  }
+
+  /** Reads on in whichever shard answers first. One that is idle would hold the others back for ten seconds. */
+  private async advance(waiting: ShardFeed[]): Promise<void> {
+    const first = Promise.race(waiting.map((feed) => feed.prefetch().then(() => feed)));
+    const writes = this.feeds.map(({ lastWrite }) => lastWrite);
+    const ts = latest(writes);
+    if (ts > 0n && !(await Promise.race([first, sleep(PATIENCE_MS)]))) {
+      const clock = await (this.feeds[writes.indexOf(ts)] as ShardFeed).shard.clock();
+      await Promise.all(waiting.filter(({ known }) => known < ts).map(({ shard }) => shard.reach(ts, clock)));
+    }
+    await (await first).refill();
+  }
+}
+
+function pointsOf(feeds: ShardFeed[], given: (Entry | undefined)[]): ClusterPoint["shards"] {
+  return Object.fromEntries(
+    feeds.map(({ shard, start }, index) => [shard.name, { seed: shard.seed, after: given[index]?.bookmark() ?? start }]),
+  );
+}

@@ -1,0 +1,71 @@
+import type { Chunk } from "../../../change/chunk.js";
+import type { Address, SourceContext } from "../../../change/context.js";
+import type { Deployment } from "../../../change/deployment.js";
+import type { Bookmark, PositionSpec } from "../../../change/position.js";
+import type { LogRequest, RawEntry, Source } from "../../../change/source.js";
+import { type MongoConnection, Wire } from "../../../drivers/mongodb/connection.js";
+import { comparePositions, locateFixed, toPosition } from "../../../formats/oplog/timestamp.js";
+import { isStartOfSet } from "../oplog.js";
+import { Cluster, latest } from "./cluster.js";
+import { ClusterData } from "./data.js";
+import { withSingleKeys } from "./duplicates.js";
+import { readCluster, readClusterRaw } from "./read.js";
+
+export { ShardsUnreadable } from "./shard.js";
+
+/** A sharded cluster, read from the oplog of each shard. A position is a cluster time. */
+class ClusterSource implements Source {
+  readonly deployment: Deployment | undefined;
+  readonly data: ClusterData;
+  readonly compare = comparePositions;
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly context: SourceContext,
+  ) {
+    this.deployment = cluster.connection.deployment;
+    this.data = new ClusterData(cluster, context.reporter);
+  }
+
+  async locate(spec: PositionSpec, side: "before" | "after"): Promise<Bookmark> {
+    if (spec.kind === "now") return this.data.bookmarkAt(await this.data.newest());
+    if (spec.kind !== "earliest") return locateFixed(spec, side);
+    const shards = await this.cluster.shards();
+    const oldest = await Promise.all(shards.map(({ connection, oplog }) => connection.explain(oplog.oldest())));
+    // The log is whole from where the last shard's begins, unless that shard has lost nothing yet.
+    const cuts = oldest.filter((entry) => !isStartOfSet(entry)).map(({ ts }) => ts);
+    const ts = cuts.length > 0 ? latest(cuts) : oldest.map(({ ts }) => ts).reduce((a, b) => (a < b ? a : b));
+    return { position: toPosition(side === "before" ? ts - 1n : ts) };
+  }
+
+  read(request: LogRequest): AsyncIterable<Chunk> {
+    const chunks = readCluster(this.cluster, request, this.context);
+    return request.purpose === "apply" ? withSingleKeys(this.cluster, chunks) : chunks;
+  }
+
+  readRaw(request: LogRequest): AsyncIterable<RawEntry[]> {
+    return readClusterRaw(this.cluster, request, this.context);
+  }
+
+  close(): Promise<void> {
+    return this.cluster.close();
+  }
+}
+
+/** Throws `ShardsUnreadable` unless every shard's oplog can be read, and then leaves `mongos` open. */
+export async function connectCluster(mongos: MongoConnection, address: Address, context: SourceContext): Promise<Source> {
+  const cluster = new Cluster(mongos, address, context.timeout);
+  try {
+    await cluster.shards();
+  } catch (error) {
+    await cluster.releaseAll();
+    throw error;
+  }
+  if (mongos.hello.maxWireVersion < Wire.v6) {
+    context.reporter.warn(
+      "A shard of MongoDB 5.0 logs an updateMany or deleteMany that reaches an orphaned document as a real write, and " +
+        "that can make a target differ. Upgrade to 6.0, or keep such writes apart from chunk moves and their clean-up.",
+    );
+  }
+  return new ClusterSource(cluster, context);
+}
