@@ -26,7 +26,13 @@ const tolerate = (error) => error instanceof MongoServerError && CLUSTER_REFUSAL
 /** The workload drops and replaces collections, so they are sharded again and again. */
 async function shardAll({ admin, client }) {
   for (const ns of SHARDED) {
-    if (await client.db("config").collection("collections").findOne({ _id: ns, unsplittable: { $ne: true } })) continue;
+    if (
+      await client
+        .db("config")
+        .collection("collections")
+        .findOne({ _id: ns, unsplittable: { $ne: true } })
+    )
+      continue;
     const [database, name] = ns.split(/\.(.*)/);
     try {
       await client.db(database).collection(name).createIndex({ _id: "hashed" });

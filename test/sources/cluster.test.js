@@ -7,18 +7,25 @@ import { describeWithMongo } from "../support/suites.js";
 import { sleep, until } from "../support/wait.js";
 import { inTransaction } from "../support/workload/transactions.js";
 
-const parse = (text) => text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+const BY_OPLOG = [];
+const parse = (text) =>
+  text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
 
 describeWithMongo("a sharded cluster as a source", () => {
   // An idle shard logs no no-op of its own within a test.
-  const s = useScenario({ source: { shards: 2, noopSeconds: 3600 } });
+  const s = useScenario({ source: { shards: 2, noopSeconds: 0 } });
   const items = () => s.db.collection("items");
   const ns = () => `${s.name}.items`;
   const onShard = (index) => s.source.shards[index].client.db(s.name).collection("items");
   const isAtLeast = (version) => s.source.version >= version;
   const lines = () => parse(readFileSync(s.jsonl, "utf8"));
   const log = async (...flags) =>
-    parse(expectSuccess(await run(["log", s.source.uri, "--include", `${s.name}.*`, "--format", "json", ...flags])).stdout);
+    parse(
+      expectSuccess(await run(["log", s.source.uri, "--include", `${s.name}.*`, "--format", "json", ...flags])).stdout,
+    );
 
   /** Zones below 100 are on shard0 and the rest on shard1. Their order is not that of `_id`. */
   async function shardItems(count = 20) {
@@ -71,14 +78,20 @@ describeWithMongo("a sharded cluster as a source", () => {
         await move(4, 4, 104, session);
         await move(3, 3, 203, session);
         await move(4, 104, 44, session);
-        for (const _id of range(30, (at) => 50 + at)) await items().insertOne({ _id, zone: (_id % 2) * 100 }, { session });
+        for (const _id of range(30, (at) => 50 + at))
+          await items().insertOne({ _id, zone: (_id % 2) * 100 }, { session });
       });
       await inTransaction(s.source.client, (session) => items().deleteMany({}, { session }), { abort: true });
     });
     const whole = added.slice(4);
     expect(whole).toHaveLength(38);
     expect(new Set(whole.map(({ position, transaction }) => `${position} ${transaction}`)).size).toBe(1);
-    expect(whole.filter(({ key }) => key._id === 3).map(({ op }) => op)).toEqual(["delete", "insert", "delete", "insert"]);
+    expect(whole.filter(({ key }) => key._id === 3).map(({ op }) => op)).toEqual([
+      "delete",
+      "insert",
+      "delete",
+      "insert",
+    ]);
   });
 
   it("stops and goes on at every entry of a transaction across shards", async () => {
@@ -89,7 +102,9 @@ describeWithMongo("a sharded cluster as a source", () => {
     await items().updateOne({ _id: 1, zone: 101 }, { $set: { zone: 1 } });
     const marks = { ts: { $gt: operationTime }, $or: [{ "o.prepare": true }, { "o.commitTransaction": 1 }] };
     const entries = await until(async () => {
-      const lists = s.source.shards.map(({ client }) => client.db("local").collection("oplog.rs").find(marks).toArray());
+      const lists = s.source.shards.map(({ client }) =>
+        client.db("local").collection("oplog.rs").find(marks).toArray(),
+      );
       const found = (await Promise.all(lists)).flat();
       return found.length === 4 && found.sort((a, b) => a.ts.compare(b.ts));
     });
@@ -111,7 +126,10 @@ describeWithMongo("a sharded cluster as a source", () => {
       until(async () => {
         await items().updateMany({}, { $inc: { n: 1 } });
         const last = ({ client }) =>
-          client.db("local").collection("oplog.rs").findOne({ ns: ns() }, { sort: { $natural: -1 } });
+          client
+            .db("local")
+            .collection("oplog.rs")
+            .findOne({ ns: ns() }, { sort: { $natural: -1 } });
         const [a, b] = await Promise.all(s.source.shards.map(last));
         return a.ts.equals(b.ts);
       }),
@@ -152,18 +170,25 @@ describeWithMongo("a sharded cluster as a source", () => {
       await s.db.collection("doomed").drop();
     });
     expect(added.map(({ op, action }) => action ?? op)).toEqual(["update", "drop"]);
-    expect((await log()).filter(({ action }) => action?.startsWith("drop")).map(({ ns }) => ns)).toEqual([`${s.name}.doomed`]);
+    expect((await log()).filter(({ action }) => action?.startsWith("drop")).map(({ ns }) => ns)).toEqual([
+      `${s.name}.doomed`,
+    ]);
   });
 
   it("follows resharding, and shows it in the log", async () => {
     await shardItems();
     await linesOf(async () => {
-      const chunks = { _presetReshardedChunks: [{ recipientShardId: "shard1", min: { n: new MinKey() }, max: { n: new MaxKey() } }] };
+      const chunks = {
+        _presetReshardedChunks: [{ recipientShardId: "shard1", min: { n: new MinKey() }, max: { n: new MaxKey() } }],
+      };
       let isDone = false;
       const resharding = s.source.admin.command({ reshardCollection: ns(), key: { n: 1 }, ...chunks }).finally(() => {
         isDone = true;
       });
-      for (let _id = 100; !isDone; _id++) await items().insertOne({ _id, zone: _id % 200, n: _id }).then(() => sleep(50));
+      for (let _id = 100; !isDone; _id++)
+        await items()
+          .insertOne({ _id, zone: _id % 200, n: _id })
+          .then(() => sleep(50));
       await resharding;
       await items().deleteOne({ _id: 1, n: 0 });
     });
@@ -180,7 +205,13 @@ describeWithMongo("a sharded cluster as a source", () => {
     await s.once(["sqlite"]);
     await items().insertOne({ _id: 2, zone: 150 });
     for (const flags of [[], ["--resync"]])
-      expectFailure(await s.tryOnce(["sqlite"], flags), 1, /two documents with the same _id/, /key: 2\b/, /position: \d+:\d+/);
+      expectFailure(
+        await s.tryOnce(["sqlite"], flags),
+        1,
+        /two documents with the same _id/,
+        /key: 2\b/,
+        /position: \d+:\d+/,
+      );
   });
 
   it("refuses a checkpoint whose entry one shard does not have", async () => {
@@ -191,14 +222,14 @@ describeWithMongo("a sharded cluster as a source", () => {
     point.shards.shard1.after.proof = "another history";
     checkpoint.bookmark.cluster = JSON.stringify(point);
     query(s.sqlite, "UPDATE _tailrace_state SET value = ? WHERE key = 'checkpoint'", JSON.stringify(checkpoint));
-    expectFailure(await s.tryOnce(["sqlite"], ["--read", "oplog"]), 3, /shard shard1 .* does not have the checkpoint's entry/);
+    expectFailure(await s.tryOnce(["sqlite"], BY_OPLOG), 3, /shard shard1 .* does not have the checkpoint's entry/);
   });
 
   it("is not held back by an idle shard, and follows a shard that is added, elects and is removed", async () => {
     await shardItems();
     const running = s.start(["mongodb"]);
     await running.waitFor(/following/);
-    await s.once(["sqlite"], ["--state", s.file("other")]);
+    await s.once(["sqlite", "jsonl"], ["--state", s.file("other")]);
     const write = async () => {
       await items().updateOne({ _id: 1, zone: 101 }, { $inc: { n: 1 } });
       await s.becomesEqual(["mongodb"]);
@@ -226,7 +257,10 @@ describeWithMongo("a sharded cluster as a source", () => {
     await s.expectEqual(["sqlite"]);
     await added.stop();
     await write();
-    expectFailure(await s.tryOnce(["jsonl"], ["--from", "earliest", "--state", s.file("third")]), 3, /shard2 was removed/);
+    // This one never saw the shard.
+    expectFailure(await s.tryOnce(["jsonl"], ["--state", s.file("other")]), 3, /shard2 was removed/);
+    const replay = [`sqlite:${s.file("replay.db")}`];
+    expectFailure(await s.tryOnce(replay, ["--from", "earliest", "--state", s.file("third")]), 3, /shard2 was removed/);
   }, 180_000);
 
   it("stops at a shard that joins with data of its own", async () => {
@@ -241,20 +275,20 @@ describeWithMongo("a sharded cluster as a source", () => {
 });
 
 describeWithMongo("a sharded cluster with users", () => {
-  const s = useScenario({ source: { shards: 2, auth: true, noopSeconds: 3600 }, target: null });
+  const s = useScenario({ source: { shards: 2, auth: true, noopSeconds: 0 }, target: null });
 
   it("needs the documented roles, in the cluster and on each shard", async () => {
     await s.source.shardCollection(`${s.name}.items`, { zone: 1 }, [{ zone: 100 }]);
     const read = (...names) => names.map((db) => ({ role: "read", db }));
     const uri = await s.source.addUser("reader", "p@ss/word", read("config", s.name));
-    const refused = await s.tryOnce(["sqlite"], ["--read", "oplog"], uri);
+    const refused = await s.tryOnce(["sqlite"], BY_OPLOG, uri);
     expectFailure(refused, 2, /The shard shard\d .* refused the user name/, /same name and password on each shard/);
     expect(refused.stderr).not.toMatch(/ss(\/|%2F)word/);
 
     for (const shard of s.source.shards) await shard.addUser("reader", "p@ss/word", read("local", s.name));
     for (const _id of [1, 101]) {
       await s.db.collection("items").insertOne({ _id, zone: _id });
-      await s.once(["sqlite"], ["--read", "oplog"], uri);
+      await s.once(["sqlite"], BY_OPLOG, uri);
     }
     await s.expectEqual(["sqlite"]);
   });

@@ -15,7 +15,7 @@ const parameters = (values) =>
 
 /**
  * It has `uri`, `client`, `version` and `stop`, as a replica set has. `shards` is a count, or a list of each shard's
- * `members`. `noopSeconds` is how often an idle shard logs a no-op. The balancer is off: see `keepChunksMoving`.
+ * `members`. `noopSeconds` is how often an idle shard logs a no-op; 0 is never. The balancer is off: see `keepChunksMoving`.
  */
 export async function startCluster({ shards = 2, ...options } = {}) {
   const cluster = new Cluster(options);
@@ -47,7 +47,9 @@ class Cluster {
   }
 
   #startSet(name, members, args) {
-    const all = [...args, ...parameters({ periodicNoopIntervalSecs: this.#options.noopSeconds })];
+    const { noopSeconds } = this.#options;
+    const noops = noopSeconds ? { periodicNoopIntervalSecs: noopSeconds } : { writePeriodicNoops: false };
+    const all = [...args, ...parameters(noops)];
     this.#sets.push(startReplicaSet({ ...this.#options, name, members, args: all }));
     return this.#sets.at(-1);
   }

@@ -5,7 +5,8 @@ import { describeWithMongo } from "../support/suites.js";
 describeWithMongo("a sharded cluster as a target", () => {
   const s = useScenario({ target: { shards: 2 } });
   const items = () => s.db.collection("items");
-  const heldBy = () => Promise.all(s.target.shards.map(({ client }) => client.db(s.name).collection("items").countDocuments()));
+  const heldBy = () =>
+    Promise.all(s.target.shards.map(({ client }) => client.db(s.name).collection("items").countDocuments()));
 
   async function shardTarget(key, cuts) {
     await items().createIndex(key);

@@ -108,8 +108,13 @@ async function* naturalPages({ last }: NaturalRange, pages: AsyncIterable<Buffer
   if (isUnproven) throw new RangeMoved();
 }
 
+/** The text of the key at which an earlier copy of the range left off. */
+export function lastCopied(range: Range): string | undefined {
+  return range.order !== "natural" && range.fromIsCopied ? keyText(idOf(bound(range.from) as Buffer)) : undefined;
+}
+
 async function* keyedPages(range: KeyedRange, pages: AsyncIterable<Buffer[]>): AsyncGenerator<RangePage> {
-  const copied = range.fromIsCopied && keyText(idOf(bound(range.from) as Buffer));
+  const copied = lastCopied(range);
   try {
     for await (const page of pages) {
       const documents = page[0] && keyText(idOf(page[0])) === copied ? page.slice(1) : page;

@@ -124,7 +124,10 @@ export class CollectionBatch {
     const byKey = new Map(puts.map((put) => [put.change.keyText, put]));
     const projection = Object.fromEntries(shardKey.map((path) => [path.split(".")[0], 1]));
     const moved: RecordChange[] = [];
-    for await (const found of this.find(puts.map(({ change }) => change), { projection })) {
+    for await (const found of this.find(
+      puts.map(({ change }) => change),
+      { projection },
+    )) {
       for (const [key, stored] of found) {
         const put = byKey.get(key);
         if (put && !routeTo(stored, shardKey).equals(routeTo(put.document, shardKey))) moved.push(put.change);

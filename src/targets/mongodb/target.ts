@@ -99,7 +99,8 @@ class MongoTarget implements Target {
 
   async clear(drops: DdlChange[]): Promise<void> {
     for (const drop of drops) {
-      for (const ns of new Set([drop.ns, logicalNamespace(drop.ns)])) await this.explain(() => this.structure.clear(ns));
+      for (const ns of new Set([drop.ns, logicalNamespace(drop.ns)]))
+        await this.explain(() => this.structure.clear(ns));
     }
   }
 

@@ -29,7 +29,8 @@ function subjectOf({ ns, ddl, collectionId }: DdlChange): string {
   return ddl.action === "modify" ? `${collectionId} options` : (collectionId ?? ns);
 }
 
-const digestOf = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("base64url").slice(0, 16);
+const digestOf = (value: unknown): string =>
+  createHash("sha256").update(JSON.stringify(value)).digest("base64url").slice(0, 16);
 
 /** Turns what each shard logs into what happened in the cluster: without its own moves, and with DDL once. */
 export class ClusterChanges {
@@ -97,7 +98,9 @@ export class ClusterChanges {
       this.tell({ ...change, ns: ddl.action === "rename" ? ddl.to : ns }, shard);
     if (ddl.action !== "createIndexes") return this.isRepeat(change, shard) ? undefined : ddl;
     // A shard on which the collection is empty logs the indexes of one command one by one.
-    const indexes = ddl.indexes.filter((index) => !this.isRepeat({ ...change, ddl: { ...ddl, indexes: [index] } }, shard));
+    const indexes = ddl.indexes.filter(
+      (index) => !this.isRepeat({ ...change, ddl: { ...ddl, indexes: [index] } }, shard),
+    );
     return indexes.length > 0 ? { ...ddl, indexes } : undefined;
   }
 

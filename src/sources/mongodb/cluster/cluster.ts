@@ -16,7 +16,9 @@ export interface Topology {
   changedAt: bigint;
 }
 
-export const latest = (times: bigint[]): bigint => times.reduce((a, b) => (a > b ? a : b), 0n);
+const inOrder = (times: bigint[]): bigint[] => times.toSorted((a, b) => Number(a - b));
+export const earliest = (times: bigint[]): bigint => inOrder(times)[0] ?? 0n;
+export const latest = (times: bigint[]): bigint => inOrder(times).at(-1) ?? 0n;
 
 /** A mongos, and a connection to each shard that has been asked for. */
 export class Cluster implements History {
@@ -63,7 +65,11 @@ export class Cluster implements History {
   async shards(): Promise<Shard[]> {
     const { seeds } = await this.topology();
     if (seeds.size > 0) return Promise.all([...seeds].map(([name, seed]) => this.shard(name, seed)));
-    throw new TailraceError("usage", `${this.connection.peer.title} is a cluster with no shards.`, "Add one with sh.addShard().");
+    throw new TailraceError(
+      "usage",
+      `${this.connection.peer.title} is a cluster with no shards.`,
+      "Add one with sh.addShard().",
+    );
   }
 
   /** Documents of one of the cluster's own collections. */
@@ -75,7 +81,9 @@ export class Cluster implements History {
   /** The newest time that any shard has committed. Each of the others is brought that far, so nothing can come before it. */
   async newestCommitted(): Promise<Moment> {
     const shards = await this.shards();
-    const newest = await Promise.all(shards.map(({ connection, oplog }) => connection.explain(oplog.newestCommitted())));
+    const newest = await Promise.all(
+      shards.map(({ connection, oplog }) => connection.explain(oplog.newestCommitted())),
+    );
     const ts = latest(newest.map((entry) => entry.ts));
     const clock = await (shards[newest.findIndex((entry) => entry.ts === ts)] as Shard).clock();
     await Promise.all(shards.filter((_, index) => newest[index]?.ts !== ts).map((shard) => shard.reach(ts, clock)));

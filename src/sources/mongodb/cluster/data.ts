@@ -5,6 +5,7 @@ import type { Selection } from "../../../change/selection.js";
 import type { Blueprint, CollectionRef, CopyPage } from "../../../change/source.js";
 import { toTimestamp } from "../../../formats/oplog/timestamp.js";
 import { MongoData } from "../data.js";
+import { lastCopied } from "../ranges.js";
 import type { Cluster } from "./cluster.js";
 import { requireSingle } from "./duplicates.js";
 import { collectionsOn } from "./membership.js";
@@ -37,8 +38,13 @@ export class ClusterData extends MongoData {
   }
 
   /** Pages come in the order of `_id`, so documents that share one are neighbours. */
-  override async *copy(collection: CollectionRef, range: string, since: Position, pageBytes: number): AsyncGenerator<CopyPage> {
-    let last: string | undefined;
+  override async *copy(
+    collection: CollectionRef,
+    range: string,
+    since: Position,
+    pageBytes: number,
+  ): AsyncGenerator<CopyPage> {
+    let last = lastCopied(JSON.parse(range));
     for await (const page of super.copy(collection, range, since, pageBytes)) {
       const changes: RecordChange[] = [];
       const repeats: RecordChange[] = [];

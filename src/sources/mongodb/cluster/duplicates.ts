@@ -42,7 +42,9 @@ export async function* withSingleKeys(cluster: Cluster, chunks: AsyncIterable<Ch
   for await (const chunk of chunks) {
     const inserts = groupByNamespace(chunk.changes.filter((change) => change.op === "insert") as RecordChange[]);
     const sharded = { _id: { $in: [...inserts.keys()] }, unsplittable: { $ne: true } };
-    for (const { _id: ns, key, timeseriesFields } of inserts.size > 0 ? await cluster.config("collections", sharded) : []) {
+    for (const { _id: ns, key, timeseriesFields } of inserts.size > 0
+      ? await cluster.config("collections", sharded)
+      : []) {
       if (timeseriesFields || Object.keys(key).join() === "_id") continue;
       await requireSingle(cluster.connection, ns, inserts.get(ns) as RecordChange[]);
     }

@@ -16,7 +16,11 @@ function writesToDeleted(parts: Part[]): Map<string | undefined, string[][]> {
   const writes = new Map<string | undefined, string[][]>();
   for (const part of parts) {
     for (const operation of part()) {
-      if (operation.op === "d") writes.set(documentOf(operation), parts.map(() => []));
+      if (operation.op === "d")
+        writes.set(
+          documentOf(operation),
+          parts.map(() => []),
+        );
     }
   }
   if (writes.size === 0) return writes;

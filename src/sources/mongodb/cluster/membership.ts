@@ -61,14 +61,21 @@ export function openRemoved(cluster: Cluster, name: string, seed: string, passed
   });
 }
 
-/** For a start that the user named: the error, if a shard that had part of the log since then has been removed. */
-export async function removalSince(cluster: Cluster, ts: bigint): Promise<TailraceError | undefined> {
-  const [removal] = await cluster.config("changelog", { what: "removeShard", time: { $gte: new Date(secondsOf(ts) * 1000) } });
-  if (!removal) return undefined;
+/** The error, if a shard that was added or removed since `ts` is gone without having been read. */
+export async function missedShard(
+  cluster: Cluster,
+  ts: bigint,
+  since: "added" | "removed",
+  isRead: (name: string) => boolean,
+): Promise<TailraceError | undefined> {
+  const what = since === "added" ? "addShard" : "removeShard";
+  const events = await cluster.config("changelog", { what, time: { $gte: new Date(secondsOf(ts) * 1000) } });
+  const name = events.map(({ details }) => details.name ?? details.shard).find((name) => !isRead(name));
+  if (name === undefined) return undefined;
   return new TailraceError(
     "position-lost",
-    `The shard ${removal.details?.shard} was removed at ${removal.time.toISOString()}, and what it logged before is missing.`,
-    "Begin after that time, or leave --from out to copy.",
-    { position: toPosition(ts) },
+    `The shard ${name} was removed after the position to go on from, and what it logged since then is missing.`,
+    `Begin after its removal. Or: ${RESYNC}`,
+    { position: ts < 0n ? undefined : toPosition(ts) },
   );
 }

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Reporter } from "../../../change/context.js";
 import type { Bookmark } from "../../../change/position.js";
 import type { LogRequest } from "../../../change/source.js";
 import type { Entry } from "../../../formats/oplog/entry.js";
 import { AFTER_ALL, toTimestamp } from "../../../formats/oplog/timestamp.js";
 import { type EntryPage, pagesInRange } from "../../oplog/feed.js";
 import { OplogTail } from "../oplog.js";
-import { type Cluster, latest, type Topology } from "./cluster.js";
-import { joiningPoint, openRemoved } from "./membership.js";
+import { type Cluster, earliest, latest, type Topology } from "./cluster.js";
+import { joiningPoint, missedShard, openRemoved } from "./membership.js";
 import type { ClusterPoint, ShardPoint } from "./point.js";
 import type { Shard } from "./shard.js";
 
@@ -23,6 +24,7 @@ export class ShardFeed {
   leavesAt: bigint | undefined;
   private entries: Entry[] = [];
   private taken = 0;
+  private endedAt: bigint | undefined;
   private readonly pages: AsyncGenerator<EntryPage>;
   private readonly leaving = new AbortController();
   private fetching: Promise<IteratorResult<EntryPage>> | undefined;
@@ -30,7 +32,7 @@ export class ShardFeed {
   constructor(
     readonly shard: Shard,
     readonly start: Bookmark,
-    request: LogRequest,
+    private readonly request: LogRequest,
   ) {
     this.known = toTimestamp(start.position);
     this.tail = new OplogTail(shard.oplog, start, AbortSignal.any([request.signal, this.leaving.signal]));
@@ -41,8 +43,9 @@ export class ShardFeed {
     return this.entries[this.taken];
   }
 
-  /** The time of the last entry in hand that is not a no-op. */
-  get lastWrite(): bigint {
+  /** How far it waits for the other shards: to its last write in hand, or to the range's end once it has got there. */
+  get awaited(): bigint {
+    if (this.endedAt !== undefined) return this.endedAt;
     const index = this.entries.findLastIndex(({ op }) => op !== "n");
     return index < this.taken ? 0n : (this.entries[index] as Entry).ts;
   }
@@ -60,11 +63,14 @@ export class ShardFeed {
 
   async refill(): Promise<void> {
     const { done, value } = await this.prefetch();
+    const { until, signal } = this.request;
+    if (signal.aborted) return;
     this.fetching = undefined;
     this.entries = done ? [] : value.entries;
     this.taken = 0;
     this.known = done ? END : (this.entries.at(-1)?.ts ?? this.known);
     if (!done) this.prefetch();
+    else if (until) this.endedAt = toTimestamp(until.position);
     if (this.leavesAt !== undefined) this.leaveAt(this.leavesAt);
   }
 
@@ -95,10 +101,12 @@ export class MergedOplogs {
   /** The last entry given of each feed. */
   private given: (Entry | undefined)[] = [];
   private passed: bigint;
+  private changedAt: bigint | undefined;
 
   constructor(
     private readonly cluster: Cluster,
     private readonly request: LogRequest,
+    private readonly reporter: Reporter,
   ) {
     this.passed = toTimestamp(request.after.position);
   }
@@ -107,6 +115,7 @@ export class MergedOplogs {
   async *pages({ shards }: ClusterPoint): AsyncGenerator<Merged[]> {
     try {
       await this.open(shards);
+      await this.follow(await this.cluster.topology());
       yield [];
       while (!this.request.signal.aborted) {
         yield this.release(await this.frontier());
@@ -141,10 +150,12 @@ export class MergedOplogs {
     const pending = this.feeds.filter(({ head }) => head);
     const leader = pending.length > 0 ? pending.reduce((a, b) => (b.known > a.known ? b : a)) : undefined;
     await this.follow(await this.cluster.topology(await leader?.shard.clock()));
-    return this.feeds.reduce((least, { known }) => (known < least ? known : least), END);
+    return earliest(this.feeds.map(({ known }) => known));
   }
 
   private async follow({ seeds, changedAt }: Topology): Promise<void> {
+    if (changedAt !== this.changedAt) await this.requireNoneMissed(seeds);
+    this.changedAt = changedAt;
     for (const [name, seed] of seeds) {
       if (this.feeds.some(({ shard }) => shard.name === name)) continue;
       const shard = await this.cluster.shard(name, seed);
@@ -153,7 +164,7 @@ export class MergedOplogs {
     for (const feed of this.feeds.filter(({ shard }) => !seeds.has(shard.name))) {
       if (feed.leavesAt === undefined) {
         const { ts } = await feed.shard.connection.explain(feed.shard.oplog.newestWritten());
-        feed.leaveAt(ts < changedAt ? ts : changedAt);
+        feed.leaveAt(earliest([ts, changedAt]));
       }
       if (feed.head || feed.known !== END) continue;
       this.given = this.given.toSpliced(this.feeds.indexOf(feed), 1);
@@ -161,6 +172,20 @@ export class MergedOplogs {
       feed.close();
       await this.cluster.release(feed.shard.name);
     }
+  }
+
+  private async requireNoneMissed(seeds: Topology["seeds"]): Promise<void> {
+    const { after, purpose } = this.request;
+    const isRead = (name: string): boolean => seeds.has(name) || this.feeds.some(({ shard }) => shard.name === name);
+    // A bookmark lists the shards that there were. A start that the user named does not.
+    const missed = await missedShard(
+      this.cluster,
+      this.passed,
+      after.cluster || this.changedAt ? "added" : "removed",
+      isRead,
+    );
+    if (missed && purpose === "apply") throw missed;
+    if (missed) this.reporter.warn(missed.message);
   }
 
   private next(frontier: bigint): ShardFeed | undefined {
@@ -195,10 +220,10 @@ export class MergedOplogs {
   /** Reads on in whichever shard answers first. One that is idle would hold the others back for ten seconds. */
   private async advance(waiting: ShardFeed[]): Promise<void> {
     const first = Promise.race(waiting.map((feed) => feed.prefetch().then(() => feed)));
-    const writes = this.feeds.map(({ lastWrite }) => lastWrite);
-    const ts = latest(writes);
+    const times = this.feeds.map(({ awaited }) => awaited);
+    const ts = latest(times);
     if (ts > 0n && !(await Promise.race([first, sleep(PATIENCE_MS)]))) {
-      const clock = await (this.feeds[writes.indexOf(ts)] as ShardFeed).shard.clock();
+      const clock = await (this.feeds[times.indexOf(ts)] as ShardFeed).shard.clock();
       await Promise.all(waiting.filter(({ known }) => known < ts).map(({ shard }) => shard.reach(ts, clock)));
     }
     await (await first).refill();
@@ -207,6 +232,9 @@ export class MergedOplogs {
 
 function pointsOf(feeds: ShardFeed[], given: (Entry | undefined)[]): ClusterPoint["shards"] {
   return Object.fromEntries(
-    feeds.map(({ shard, start }, index) => [shard.name, { seed: shard.seed, after: given[index]?.bookmark() ?? start }]),
+    feeds.map(({ shard, start }, index) => [
+      shard.name,
+      { seed: shard.seed, after: given[index]?.bookmark() ?? start },
+    ]),
   );
 }

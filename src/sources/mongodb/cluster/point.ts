@@ -70,7 +70,11 @@ export async function preparedAt(shards: Shard[], ts: bigint, preparedBy = ts): 
 }
 
 /** The point just after a cluster time. Proofs are for a time that every shard has just passed. */
-export async function pointAt(cluster: Cluster, position: Position, proofs: "with proofs" | "without proofs"): Promise<ClusterPoint> {
+export async function pointAt(
+  cluster: Cluster,
+  position: Position,
+  proofs: "with proofs" | "without proofs",
+): Promise<ClusterPoint> {
   const ts = toTimestamp(position);
   const all = await cluster.shards();
   const shards: ClusterPoint["shards"] = {};

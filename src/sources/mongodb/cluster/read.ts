@@ -12,17 +12,11 @@ import { type Chain, UndecidedTransactions } from "../../oplog/undecided.js";
 import { ClusterChanges, isMigration } from "./changes.js";
 import type { Cluster } from "./cluster.js";
 import { interleave, type Part } from "./interleave.js";
-import { removalSince } from "./membership.js";
 import { type Merged, MergedOplogs, type ShardFeed } from "./merge.js";
 import { type ClusterPoint, type Prepared, pointAt, preparedAt, toBookmark, type UnderWay } from "./point.js";
 
-async function startOf(cluster: Cluster, request: LogRequest, { reporter }: SourceContext): Promise<ClusterPoint> {
-  const { after: start, purpose } = request;
-  if (start.cluster) return JSON.parse(start.cluster);
-  const removal = await removalSince(cluster, toTimestamp(start.position));
-  if (removal && purpose === "apply") throw removal;
-  if (removal) reporter.warn(removal.message);
-  return pointAt(cluster, start.position, "without proofs");
+async function startOf(cluster: Cluster, { after: start }: LogRequest): Promise<ClusterPoint> {
+  return start.cluster ? JSON.parse(start.cluster) : pointAt(cluster, start.position, "without proofs");
 }
 
 /**
@@ -47,7 +41,7 @@ class ClusterReader {
     private readonly context: SourceContext,
   ) {
     this.chunks = new ChunkBuilder(request.limits);
-    this.merged = new MergedOplogs(cluster, request);
+    this.merged = new MergedOplogs(cluster, request, context.reporter);
     this.changes = new ClusterChanges(start, request);
     this.prepared = start.prepared;
     this.hasBegun = request.after.time === undefined;
@@ -101,7 +95,12 @@ class ClusterReader {
     for (const change of changes) this.chunks.add(change, operation.size);
   }
 
-  private *addAll(operations: Iterable<Operation>, origin: Origin, feed: ShardFeed, isMarked = false): Generator<Chunk> {
+  private *addAll(
+    operations: Iterable<Operation>,
+    origin: Origin,
+    feed: ShardFeed,
+    isMarked = false,
+  ): Generator<Chunk> {
     for (const operation of operations) {
       this.add(operation, origin, feed, isMarked || isMigration(operation));
       if (this.chunks.ready.length > 0) yield* this.chunks.ready.splice(0);
@@ -128,7 +127,8 @@ class ClusterReader {
     if (role === "undecided") {
       this.undecidedOn(feed).hold(entry);
       this.chunks.pass(entry.size);
-      if (id && entry.argument("prepare")) this.note(id, { parts: { ...this.prepared[id]?.parts, [name]: entry.position } });
+      if (id && entry.argument("prepare"))
+        this.note(id, { parts: { ...this.prepared[id]?.parts, [name]: entry.position } });
       return;
     }
     const chains = new Map<ShardFeed, Chain>([[feed, this.undecidedOn(feed).take(entry)]]);
@@ -167,8 +167,12 @@ function partOf(chain: Chain): Part {
   };
 }
 
-export async function* readCluster(cluster: Cluster, request: LogRequest, context: SourceContext): AsyncGenerator<Chunk> {
-  yield* new ClusterReader(cluster, await startOf(cluster, request, context), request, context).read();
+export async function* readCluster(
+  cluster: Cluster,
+  request: LogRequest,
+  context: SourceContext,
+): AsyncGenerator<Chunk> {
+  yield* new ClusterReader(cluster, await startOf(cluster, request), request, context).read();
 }
 
 /** Every shard's entries as they are, migrations and repeats included. */
@@ -177,9 +181,9 @@ export async function* readClusterRaw(
   request: LogRequest,
   context: SourceContext,
 ): AsyncGenerator<RawEntry[]> {
-  const start = await startOf(cluster, request, context);
+  const start = await startOf(cluster, request);
   const isPastStart = request.after.time === undefined ? () => true : after(request.after);
-  for await (const page of new MergedOplogs(cluster, request).pages(start)) {
+  for await (const page of new MergedOplogs(cluster, request, context.reporter).pages(start)) {
     yield page
       .filter(({ entry }) => isPastStart(entry))
       .map(({ entry, passed, shards }) => ({

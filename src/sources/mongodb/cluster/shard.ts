@@ -95,7 +95,11 @@ export class Shard {
   /** Returns once its oplog is committed as far as `ts`. Asked to read there, an idle shard logs a no-op at once. */
   async reach(ts: bigint, clock: ClusterTime): Promise<void> {
     const query = { find: "oplog.rs", projection: { ts: 1 }, limit: 1, singleBatch: true };
-    await commandAfter(this.connection, clock, "local", { ...query, readConcern: majorityAfter(ts), maxTimeMS: CATCH_UP_MS });
+    await commandAfter(this.connection, clock, "local", {
+      ...query,
+      readConcern: majorityAfter(ts),
+      maxTimeMS: CATCH_UP_MS,
+    });
   }
 
   async lastEntryBy(ts: bigint): Promise<Entry | undefined> {

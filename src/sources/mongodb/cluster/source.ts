@@ -6,7 +6,7 @@ import type { LogRequest, RawEntry, Source } from "../../../change/source.js";
 import { type MongoConnection, Wire } from "../../../drivers/mongodb/connection.js";
 import { comparePositions, locateFixed, toPosition } from "../../../formats/oplog/timestamp.js";
 import { isStartOfSet } from "../oplog.js";
-import { Cluster, latest } from "./cluster.js";
+import { Cluster, earliest, latest } from "./cluster.js";
 import { ClusterData } from "./data.js";
 import { withSingleKeys } from "./duplicates.js";
 import { readCluster, readClusterRaw } from "./read.js";
@@ -34,7 +34,7 @@ class ClusterSource implements Source {
     const oldest = await Promise.all(shards.map(({ connection, oplog }) => connection.explain(oplog.oldest())));
     // The log is whole from where the last shard's begins, unless that shard has lost nothing yet.
     const cuts = oldest.filter((entry) => !isStartOfSet(entry)).map(({ ts }) => ts);
-    const ts = cuts.length > 0 ? latest(cuts) : oldest.map(({ ts }) => ts).reduce((a, b) => (a < b ? a : b));
+    const ts = cuts.length > 0 ? latest(cuts) : earliest(oldest.map(({ ts }) => ts));
     return { position: toPosition(side === "before" ? ts - 1n : ts) };
   }
 
@@ -53,7 +53,11 @@ class ClusterSource implements Source {
 }
 
 /** Throws `ShardsUnreadable` unless every shard's oplog can be read, and then leaves `mongos` open. */
-export async function connectCluster(mongos: MongoConnection, address: Address, context: SourceContext): Promise<Source> {
+export async function connectCluster(
+  mongos: MongoConnection,
+  address: Address,
+  context: SourceContext,
+): Promise<Source> {
   const cluster = new Cluster(mongos, address, context.timeout);
   try {
     await cluster.shards();
