@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { catchUp } from "./mongodb/catch-up.js";
 import { copy } from "./mongodb/copy.js";
 import { largeTransaction } from "./mongodb/large-transaction.js";
+import { searchCatchUp } from "./mongodb/search.js";
 import * as mysql from "./mysql/rows.js";
 import { formatRow } from "./report.js";
 
@@ -12,6 +13,7 @@ const ROWS = {
   "hot-keys": (size, run) => catchUp({ ...size, hotKeys: true }, run),
   copy,
   transaction: largeTransaction,
+  opensearch: searchCatchUp,
   "mysql-catch-up": mysql.catchUp,
   "mysql-copy": mysql.copy,
   "binlog-json": mysql.binlogToJson,

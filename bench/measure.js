@@ -18,7 +18,7 @@ export async function startMeter(servers) {
 
 async function cpuSeconds({ client, process }) {
   if (!client) {
-    // MySQL does not say, so Linux is asked: user and system time, in hundredths of a second.
+    // Only MongoDB says, so Linux is asked: user and system time, in hundredths of a second.
     const [user, system] = readFileSync(`/proc/${process.pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13);
     return (Number(user) + Number(system)) / 100;
   }

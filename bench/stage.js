@@ -1,6 +1,7 @@
 import { startReplicaSet } from "../test/support/mongod.js";
 import { startMysql } from "../test/support/mysqld.js";
 import { tempFolder } from "../test/support/owned.js";
+import { startOpenSearch } from "../test/support/search.js";
 
 const SERVER = {
   cacheSizeGB: 1,
@@ -10,7 +11,7 @@ const SERVER = {
   settings: { electionTimeoutMillis: 10_000, heartbeatIntervalMillis: 2000 },
 };
 
-/** Calls `body({ folder, startSet, startServer })`, and removes the folder and the servers when it has ended. */
+/** Calls `body({ folder, startSet, startServer, startSearch })`, and removes the folder and the servers when it has ended. */
 export async function onStage(body) {
   const folder = tempFolder("bench");
   const sets = [];
@@ -22,8 +23,12 @@ export async function onStage(body) {
     sets.push(await startMysql({ durable: true }));
     return sets.at(-1);
   };
+  const startSearch = async () => {
+    sets.push(await startOpenSearch({ quick: false, heap: "2g" }));
+    return sets.at(-1);
+  };
   try {
-    return await body({ folder, startSet, startServer });
+    return await body({ folder, startSet, startServer, startSearch });
   } finally {
     await Promise.all(sets.map((set) => set.stop()));
     folder.remove();

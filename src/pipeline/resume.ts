@@ -25,7 +25,9 @@ export async function checkResumable(
   // With GTIDs, another server can go on with the same history, so a source of tables judges by the bookmark.
   const isOtherSet = holds === "documents" && id && checkpoint.source && id !== checkpoint.source;
   if (isOtherSet || holds !== (checkpoint.holds ?? "documents")) {
-    const which = isOtherSet ? `replica set or cluster ${checkpoint.source}, where this one is ${id}` : "one of another engine";
+    const which = isOtherSet
+      ? `replica set or cluster ${checkpoint.source}, where this one is ${id}`
+      : "one of another engine";
     throw new TailraceError(
       "usage",
       `The checkpoint in ${target} is from another source: ${which}.`,

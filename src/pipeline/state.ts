@@ -65,6 +65,8 @@ export interface Tracked {
   indexes?: WaitingIndex[] | undefined;
   /** A table: the log's end when it had been read. DDL before that may have put other rows under its name. */
   readUntil?: Bookmark | undefined;
+  /** A table of which single rows were read again: up to this point, those may be newer than the log. */
+  fetchedUntil?: Bookmark | undefined;
   /** A table that was copied with no lock: up to this point, it may hold rows that are newer than the log. */
   looseUntil?: Bookmark | undefined;
 }

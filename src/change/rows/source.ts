@@ -4,6 +4,7 @@ import type { Bookmark, Position, PositionSpec } from "../position.js";
 import type { Selection } from "../selection.js";
 import type { LogRequest, RawEntry } from "../source.js";
 import type { ProgramKind, RowChange, TableChange } from "./change.js";
+import type { Row } from "./row.js";
 import type { Table } from "./table.js";
 
 export interface TableLogRequest extends LogRequest {
@@ -103,6 +104,8 @@ export interface SnapshotRequest {
 export interface TableData {
   /** The end of the log. No earlier read or acknowledged write is ahead of it. */
   newest(): Promise<Bookmark>;
+  /** The rows that have these images' keys, at least as new as all that is logged. It may throw `TableChanged`. */
+  fetch(ns: string, table: Table, keys: Row[]): AsyncIterable<Row[]>;
   /** Refuses by name what it cannot copy exactly. */
   snapshot(request: SnapshotRequest): Promise<Snapshot>;
 }

@@ -70,6 +70,8 @@ export interface RowWriter {
    */
   readonly atomicity: "transaction" | "batch" | "none";
   readonly replica?: Replica | undefined;
+  /** Whether it sets this table's rows whole, whatever it holds. What the log omits is then read from a live source. */
+  takesWhole?(ns: string): boolean;
   /** Makes an empty table for a copy, in place of any that has the name. Indexes may wait for `finish`. */
   create(ns: string, definition: TableDefinition, origin: Origin, naming: Naming): Promise<void>;
   /** Adds copied rows. With `mayExist`, a row whose key is taken is kept or overwritten. */

@@ -58,7 +58,10 @@ async function deploymentOf(client: MongoClient, hello: Hello): Promise<Deployme
   }
   if (!hello.setName) return undefined;
   const reply = await client.db("admin").command({ replSetGetConfig: 1 }, ANY_MEMBER).catch(ifRefused);
-  return { id: reply?.config.settings?.replicaSetId?.toString(), members: `${hello.setName}/${hello.hosts?.toSorted()}` };
+  return {
+    id: reply?.config.settings?.replicaSetId?.toString(),
+    members: `${hello.setName}/${hello.hosts?.toSorted()}`,
+  };
 }
 
 /** A client, and what its server said of itself. */

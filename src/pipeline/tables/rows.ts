@@ -5,6 +5,7 @@ import { cellsOf, cellsText, type Row } from "../../change/rows/row.js";
 import type { RowMisfit } from "../../change/rows/target.js";
 import type { Tracked } from "../state.js";
 import { Cascades } from "./cascades.js";
+import { Refetch } from "./refetch.js";
 import { StartAgain, type TableSession } from "./session.js";
 
 const FOUND: Record<RowMisfit["reason"], string> = {
@@ -39,7 +40,7 @@ export class RowBatch {
     private readonly session: TableSession,
     private readonly isRepeat: boolean,
   ) {
-    this.cascades = new Cascades(session, (tracked) => this.isAhead(tracked));
+    this.cascades = new Cascades(session, (tracked) => this.isAhead(tracked) || session.isBefore(tracked.fetchedUntil));
     this.isPartialHistory = session.checkpoint.adopts && !session.source.data && !session.writer.replica;
     this.isSteady = !session.inOverlap && !isRepeat;
   }
@@ -90,6 +91,7 @@ export class RowBatch {
     const isAhead = this.isAhead(tracked);
     if (!isAhead && !tracked.copy) return undefined;
     if (change.table.key.length === 0) return "it has no key, and changed before its copy had caught up";
+    if (this.session.writer.takesWhole?.(tracked.target) && this.session.source.data) return undefined;
     if (change.after?.isWhole !== false || !(isAhead || movesKey(change))) return undefined;
     return "the log holds only part of a row that changed before its copy had caught up";
   }
@@ -108,8 +110,11 @@ export class RowBatch {
     );
     const isLoose = (ns: string): boolean =>
       keyless.has(ns) ? this.isAhead(this.tracked(ns)) : this.isLoose(this.tracked(ns));
-    const misfits = await session.writer.write(changes, { isLoose });
+    const { writer, source } = session;
+    const refetch = writer.takesWhole && source.data && new Refetch(session, source.data);
+    const misfits = await writer.write(refetch?.sift(changes) ?? changes, { isLoose });
     for (const misfit of misfits) this.handle(misfit);
+    await refetch?.write();
   }
 
   private tracked(target: string): Tracked {

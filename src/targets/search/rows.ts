@@ -47,6 +47,10 @@ export class SearchRows implements RowWriter {
     private readonly reporter: Reporter,
   ) {}
 
+  takesWhole(): boolean {
+    return true;
+  }
+
   async create(ns: string, { table }: Pick<TableDefinition, "table">): Promise<void> {
     requireKey(ns, table);
     await this.drop(ns);
@@ -85,7 +89,7 @@ export class SearchRows implements RowWriter {
         throw new TailraceError(
           "stopped",
           "The log holds only part of this row, and a search index takes whole documents.",
-          "Set binlog_row_image=FULL on the source, then copy again with --resync.",
+          "Go on from the live source if this is a file. Or set binlog_row_image=FULL, and copy again with --resync.",
           { ns, position: origin.position },
         );
       }

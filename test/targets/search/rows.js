@@ -70,11 +70,20 @@ export function searchRowTests(s) {
       expect(await sync("c 20", "g 20", "p 4")).toMatch(/copied again/);
     });
 
-    it("are refused without a key, or in part", async () => {
-      await source.query("CREATE TABLE a (id INT PRIMARY KEY, m INT, n INT); INSERT INTO a VALUES (1, 1, 1)");
-      await once(["solr"]);
-      await source.query("SET binlog_row_image = MINIMAL; UPDATE a SET n = 2; SET binlog_row_image = FULL");
-      expectFailure(await s.tryOnce(["solr"], [], source.uri), 1, /only part/, /binlog_row_image=FULL/);
+    it("are fetched where the log holds only a part", async () => {
+      await source.query(`CREATE TABLE a (code VARCHAR(9) CHARSET latin1, f FLOAT, m INT DEFAULT 5, n INT, PRIMARY KEY (code, f));
+        CREATE TABLE b (id INT PRIMARY KEY, m INT, n INT);
+        INSERT INTO a VALUES ('é', 0.1, 1, 1), ('b', 2, 2, 2), ('c', 3, 3, 3); INSERT INTO b VALUES (1, 1, 1)`);
+      await expectBothEqual();
+      await source.query(`SET binlog_row_image = MINIMAL; UPDATE a SET n = 9; UPDATE a SET code = 'B' WHERE code = 'b';
+        DELETE FROM a WHERE code = 'c'; INSERT INTO a (code, f) VALUES ('it''s', 4);
+        UPDATE b SET n = 2; ALTER TABLE b DROP m; SET binlog_row_image = FULL`);
+      const { stderr } = await once(["opensearch"]);
+      expect(stderr.match(/\S+(?= will be copied again)/g)).toEqual([`${s.name}.b`]);
+      await expectBothEqual();
+    });
+
+    it("are refused without a key", async () => {
       await source.query("CREATE TABLE keyless (n INT)");
       expectFailure(await s.tryOnce(["opensearch"], [], source.uri), 1, /no primary key/, /keyless/);
     });

@@ -1,8 +1,9 @@
 import type { SourceContext } from "../../../change/context.js";
 import { TailraceError } from "../../../change/errors.js";
 import type { Bookmark } from "../../../change/position.js";
+import type { Row } from "../../../change/rows/row.js";
 import type { LockMode, Snapshot, SnapshotRequest, TableData } from "../../../change/rows/source.js";
-import { splitTableNamespace } from "../../../change/rows/table.js";
+import { splitTableNamespace, type Table } from "../../../change/rows/table.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
 import { Errno, hasErrno } from "../../../drivers/mysql/errors.js";
 import { currentBookmark } from "../bookmark.js";
@@ -13,8 +14,9 @@ import { Definitions } from "./definitions.js";
 import { checkLabels } from "./labels.js";
 import { SourceLock } from "./lock.js";
 import { endOfLog, LogWatch } from "./log-watch.js";
+import { lookUp } from "./lookup.js";
 import { warnOfHidden } from "./privileges.js";
-import { Readers } from "./readers.js";
+import { READING, Readers } from "./readers.js";
 import { requireReplayable, tooLargeToLock } from "./refusals.js";
 import { MysqlSnapshot } from "./snapshot.js";
 import { isInSnapshot, SPOOL_BYTES, Spool } from "./spool.js";
@@ -99,6 +101,7 @@ class Taking {
 
 export class MysqlData implements TableData {
   private readonly closers = new Set<() => Promise<void>>();
+  private fetcher: MysqlConnection | undefined;
 
   /** A snapshot opens sessions of its own, and leaves `connection` as it is. */
   constructor(
@@ -108,6 +111,17 @@ export class MysqlData implements TableData {
 
   newest(): Promise<Bookmark> {
     return newest(this.connection);
+  }
+
+  async *fetch(ns: string, table: Table, keys: Row[]): AsyncGenerator<Row[]> {
+    const { connection } = this;
+    await untilCommitted(connection, (await currentBookmark(connection)).position);
+    if (!this.fetcher?.isOpen) {
+      this.fetcher = await connection.another();
+      if (!connection.isOpen) await this.fetcher.close();
+      await this.fetcher.query(`${READING}; SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED`);
+    }
+    yield* lookUp(this.fetcher, ns, table, keys);
   }
 
   async snapshot(request: SnapshotRequest): Promise<Snapshot> {
@@ -160,5 +174,6 @@ export class MysqlData implements TableData {
   /** Ends every snapshot, even one that is being taken. */
   async close(): Promise<void> {
     await Promise.all([...this.closers].map((close) => close()));
+    await this.fetcher?.close();
   }
 }

@@ -148,6 +148,6 @@ export function partsFor(rows: number, most: number): number {
   return Math.max(1, Math.min(most, Math.floor(rows / LEAST_ROWS_PER_PART)));
 }
 
-export function selectAll({ ns, table }: TableDefinition): string {
+export function selectAll({ ns, table }: Pick<TableDefinition, "ns" | "table">): string {
   return `SELECT ${table.columns.map(selected).join(", ")} FROM ${quoteTable(ns)}`;
 }

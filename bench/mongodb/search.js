@@ -1,0 +1,80 @@
+// One backlog into OpenSearch, beside a direct bulk load of the documents that it leaves.
+import { inTurn, measureSync, startMeter } from "../measure.js";
+import { onStage, settle } from "../stage.js";
+import { DATABASE, orders, preload, writeBacklog } from "./orders.js";
+
+const [OURS, DIRECT] = [`${DATABASE}.orders`, "direct"];
+const CONNECTIONS = 4;
+const PER_REQUEST = 5000;
+
+export function searchCatchUp(size, runNumber) {
+  return onStage(async ({ folder, startSet, startSearch }) => {
+    const source = await startSet();
+    const target = await startSearch();
+    const servers = { source, target };
+    const sync = () => measureSync({ from: source.uri, to: target.uri, folder, servers });
+
+    await preload(source, size.documents);
+    await sync();
+    const before = await documentsOf(source);
+    await load(target, requestsFor(new Map(), before));
+    await writeBacklog(source, { ...size, hotKeys: false });
+    await source.client.db("admin").command({ appendOplogNote: 1, data: {}, writeConcern: { w: "majority" } });
+    const after = await documentsOf(source);
+    const requests = requestsFor(before, after);
+
+    const prepared = (contend) => async () => {
+      await settle(source);
+      await target.text("POST", "/_forcemerge?max_num_segments=1");
+      return contend();
+    };
+    const contenders = await inTurn(runNumber, {
+      rival: prepared(async () => {
+        const stop = await startMeter({ target });
+        await load(target, requests);
+        return { name: "The bulk API", ...(await stop()) };
+      }),
+      tailrace: prepared(sync),
+    });
+    for (const index of [OURS, DIRECT]) await assertHolds(target, index, after);
+    const title = `Catch-up into OpenSearch: ${size.operations} operations on ${size.documents} documents`;
+    return { title, count: size.operations, unit: "operations", ...contenders };
+  });
+}
+
+async function documentsOf(source) {
+  const documents = new Map();
+  for await (const { _id, ...rest } of orders(source).find()) documents.set(String(_id), JSON.stringify(rest));
+  return documents;
+}
+
+/** Each document that differs is written once, or deleted. The requests are made before the clock starts. */
+function requestsFor(before, after) {
+  const lines = [];
+  for (const [id, json] of after) if (before.get(id) !== json) lines.push(`{"index":{"_id":"${id}"}}\n${json}\n`);
+  for (const id of before.keys()) if (!after.has(id)) lines.push(`{"delete":{"_id":"${id}"}}\n`);
+  const count = Math.ceil(lines.length / PER_REQUEST);
+  return Array.from({ length: count }, (_, at) => lines.slice(at * PER_REQUEST, (at + 1) * PER_REQUEST).join(""));
+}
+
+async function load(target, requests) {
+  const waiting = requests.values();
+  const send = async () => {
+    for (const body of waiting)
+      if ((await target.json("POST", `/${DIRECT}/_bulk?filter_path=errors`, body)).errors) throw new Error("Refused.");
+  };
+  await Promise.all(Array.from({ length: CONNECTIONS }, send));
+  await target.text("POST", `/${DIRECT}/_refresh`);
+}
+
+async function assertHolds(target, index, expected) {
+  let count = 0;
+  let page = await target.json("POST", `/${index}/_search?scroll=1m`, { size: 10_000, sort: ["_doc"] });
+  while (page.hits.hits.length > 0) {
+    for (const { _id, _source } of page.hits.hits)
+      if (JSON.stringify(_source) !== expected.get(_id)) throw new Error(`${_id} in ${index} differs from the source.`);
+    count += page.hits.hits.length;
+    page = await target.json("POST", "/_search/scroll", { scroll: "1m", scroll_id: page._scroll_id });
+  }
+  if (count !== expected.size) throw new Error(`${index} has ${count} documents, not ${expected.size}.`);
+}
