@@ -88,7 +88,7 @@ async function alterCollection(session: Session, { ns, ddl, origin, collectionId
 }
 
 /** Follows one DDL change, in the target and in the catalog. The caller commits a checkpoint right after it. */
-export function applyDdl(session: Session, change: DdlChange): Promise<void> {
+export async function applyDdl(session: Session, change: DdlChange): Promise<void> {
   const { ddl } = change;
   switch (ddl.action) {
     case "drop":
