@@ -15,7 +15,7 @@ const parameters = (values) =>
 
 /**
  * It has `uri`, `client`, `version` and `stop`, as a replica set has. `shards` is a count, or a list of each shard's
- * `members`. `noopSeconds` is how often an idle shard logs a no-op. The balancer is off: see `keepChunksMoving`.
+ * `members`. `noopSeconds` is how often an idle shard logs a no-op; 0 is never. The balancer is off: see `keepChunksMoving`.
  */
 export async function startCluster({ shards = 2, ...options } = {}) {
   const cluster = new Cluster(options);
@@ -47,12 +47,14 @@ class Cluster {
   }
 
   #startSet(name, members, args) {
-    const all = [...args, ...parameters({ periodicNoopIntervalSecs: this.#options.noopSeconds })];
+    const { noopSeconds } = this.#options;
+    const noops = noopSeconds ? { periodicNoopIntervalSecs: noopSeconds } : { writePeriodicNoops: false };
+    const all = [...args, ...parameters(noops)];
     this.#sets.push(startReplicaSet({ ...this.#options, name, members, args: all }));
     return this.#sets.at(-1);
   }
 
-  #startShard(members) {
+  startShard(members = 1) {
     // Orphans are deleted at once, so that a chunk can soon move back.
     const args = ["--shardsvr", ...parameters({ orphanCleanupDelaySecs: 0 })];
     return this.#startSet(`shard${this.#sets.length - 1}`, members, args);
@@ -61,8 +63,8 @@ class Cluster {
   async start(shards) {
     const quickResharding = parameters({ reshardingMinimumOperationDurationMillis: 0 });
     const routing = this.#startSet("config", 1, ["--configsvr", ...quickResharding]).then((set) => this.#route(set));
-    const [, ...sets] = await Promise.all([routing, ...shards.map((members) => this.#startShard(members))]);
-    for (const set of sets) await this.#join(set);
+    const [, ...sets] = await Promise.all([routing, ...shards.map((members) => this.startShard(members))]);
+    for (const set of sets) await this.join(set);
     await this.admin.command({ balancerStop: 1 });
     this.version = this.config.version;
   }
@@ -86,7 +88,7 @@ class Cluster {
     this.client = await new MongoClient(this.uri, { heartbeatFrequencyMS: 500 }).connect();
   }
 
-  async #join(set) {
+  async join(set) {
     await until(() => this.admin.command({ addShard: seedOf(set), name: set.name }), `${set.name} to join`, 60_000);
     this.shards.push(set);
     return set;
@@ -103,7 +105,16 @@ class Cluster {
   }
 
   async addShard(members = 1) {
-    return this.#join(await this.#startShard(members));
+    return this.join(await this.startShard(members));
+  }
+
+  /** Drains a shard that has none of users' chunks left, and takes it out. Its servers go on running. */
+  async removeShard(set) {
+    await this.admin.command({ balancerStart: 1 });
+    const isGone = async () => (await this.admin.command({ removeShard: set.name })).state === "completed";
+    await until(isGone, `${set.name} to be removed`, 120_000);
+    await this.admin.command({ balancerStop: 1 });
+    this.shards = this.shards.filter((shard) => shard !== set);
   }
 
   /** Creates the database, unless it is there, with this primary shard. */
