@@ -9,8 +9,9 @@ export { type Cascade, NeedsCopy, type RowMisfit, type RowWriteOptions, type Row
 export type { Misfit, StateChanges, Target, WriteOptions } from "./change/target.js";
 export { decodeDocument } from "./formats/bson/decode.js";
 export { applyPatch } from "./formats/patch/apply.js";
-export type { Operation, ReadOptions, SyncConfig, SyncOptions, SyncResult } from "./library/options.js";
+export type { Operation, ReadOptions, ShapeConfig, SyncConfig, SyncOptions, SyncResult } from "./library/options.js";
 export { type Change, readChanges } from "./library/read-changes.js";
 export { sync } from "./library/sync.js";
 export type { Progress } from "./pipeline/progress.js";
+export type { Transform } from "./shaping/shape.js";
 export type { Command, Removal, SimpleTarget, Upsert } from "./targets/module/simple.js";

@@ -1,3 +1,4 @@
+import type { LiftedColumn } from "./lifted.js";
 import type { Rejects } from "./rejects.js";
 
 /** An address as the user gave it. */
@@ -42,4 +43,6 @@ export interface TargetContext {
   stateFolder: string;
   writers: number;
   rejects: Rejects;
+  /** For a SQL target of documents. */
+  liftedColumns?(ns: string): LiftedColumn[];
 }

@@ -3,6 +3,7 @@ import type { Address, SourceContext, TargetContext } from "../change/context.js
 import { TailraceError } from "../change/errors.js";
 import type { TableSource } from "../change/rows/source.js";
 import type { Holding } from "../change/selection.js";
+import type { Shaping } from "../change/shaping.js";
 import type { Source } from "../change/source.js";
 import type { Target } from "../change/target.js";
 import { pathOf } from "../targets/path.js";
@@ -94,6 +95,7 @@ export interface TargetConnector {
   label: string;
   /** The same for two spellings of one file. */
   place: string;
+  shaping?: Shaping;
   connect(context: TargetContext): Promise<Target>;
 }
 

@@ -5,20 +5,23 @@ import { fileFailure } from "../drivers/disk.js";
 import { expand } from "./address.js";
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
+const MAX_DEPTH = 32;
 /** Addresses are filled in at each connection, so that a changed password file is read again. */
 const ADDRESS_KEYS = new Set(["source", "targets", "schema"]);
 
-function expandAll(value: unknown): unknown {
+function expandAll(value: unknown, path: string, depth = 0): unknown {
   if (typeof value === "string") return expand(value);
-  if (Array.isArray(value)) return value.map((item) => (typeof item === "string" ? expand(item) : item));
   if (typeof value !== "object" || value === null) return value;
+  if (depth > MAX_DEPTH)
+    throw new TailraceError("usage", `${path} is nested more than ${MAX_DEPTH} deep.`, "Flatten it.");
+  if (Array.isArray(value)) return value.map((item) => expandAll(item, path, depth + 1));
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [expand(key), typeof item === "string" ? expand(item) : item]),
+    Object.entries(value).map(([key, item]) => [expand(key), expandAll(item, path, depth + 1)]),
   );
 }
 
 /** A key may be spelled as its flag is. */
-function optionName(key: string): string {
+export function optionName(key: string): string {
   const name = key.replace(/(?<=[a-z])[-_]([a-z])/g, (_, letter: string) => letter.toUpperCase());
   return name === "target" ? "targets" : name;
 }
@@ -71,7 +74,7 @@ export async function readConfigFile(path: string): Promise<Record<string, unkno
   for (const [key, value] of Object.entries(config)) {
     const name = optionName(key);
     if (options.has(name)) throw new TailraceError("usage", `${path} sets ${name} twice.`, "Keep one.");
-    options.set(name, ADDRESS_KEYS.has(name) ? value : expandAll(value));
+    options.set(name, ADDRESS_KEYS.has(name) ? value : expandAll(value, path));
   }
   return Object.fromEntries(options);
 }

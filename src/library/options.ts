@@ -1,4 +1,5 @@
 import type { Notice } from "../change/context.js";
+import type { LiftedType } from "../change/lifted.js";
 import type { Progress } from "../pipeline/progress.js";
 
 /**
@@ -32,7 +33,30 @@ interface CommonHooks {
   onNotice?: (notice: Notice) => void;
 }
 
-/** What a config file holds. Each key is a flag of `tailrace sync`. */
+type Texts = string | string[];
+
+/** The steps are taken in this order. Fields and columns are named by dotted paths. */
+export interface ShapeConfig {
+  /** Patterns over the source's `database.name`. */
+  match: Texts;
+  /** Addresses from `targets`. By default, all of them. */
+  targets?: Texts;
+  /** A condition in MongoDB's query language. Records that fail it are left out, or removed. */
+  where?: Record<string, unknown>;
+  /** The path of a module whose default export is a `Transform`. */
+  transform?: string;
+  include?: Texts;
+  exclude?: Texts;
+  mask?: Texts;
+  hash?: Texts;
+  rename?: Record<string, string>;
+  /** Keeps deleted records, with the time of their deletion in this field. */
+  keepDeleted?: string;
+  /** Typed columns to add in a SQL target, by name. */
+  columns?: Record<string, LiftedType | { path: string; type: LiftedType }>;
+}
+
+/** What a config file holds. Each key is a flag of `tailrace sync`, but for `shapes` and `hashKey`. */
 export interface SyncConfig extends CommonConfig {
   /** Default `sqlite:tailrace.db`. */
   targets?: string | string[];
@@ -57,6 +81,10 @@ export interface SyncConfig extends CommonConfig {
   retryRejects?: boolean;
   /** How the copy of a MySQL source finds its position. By default, the best that the user's privileges allow. */
   lock?: "global" | "table" | "none";
+  /** What is done to records on their way. A namespace gets the first shape that matches it. */
+  shapes?: ShapeConfig[];
+  /** The secret under which shapes hash fields. */
+  hashKey?: string;
   /** For the copy, such as `50MB/s`. */
   maxRate?: string | number;
   readers?: number;

@@ -1,5 +1,6 @@
+import type { Reporter } from "../change/context.js";
 import { TailraceError } from "../change/errors.js";
-import { Selection, warnOfUnusedIncludes } from "../change/selection.js";
+import { type Holding, Selection, warnOfUnusedIncludes } from "../change/selection.js";
 import { counted } from "../change/units.js";
 import { runPipeline } from "../pipeline/pipeline.js";
 import { type SourceConnector, sourceConnector, type TargetConnector, targetConnector } from "./adapters.js";
@@ -17,6 +18,17 @@ function targetsOf({ targets }: CheckedSync): TargetConnector[] {
   const twice = connectors.find(({ place }, index) => connectors.findIndex((other) => other.place === place) < index);
   if (twice) throw new TailraceError("usage", `The target ${twice.label} is given twice.`, "Give each target once.");
   return connectors;
+}
+
+async function shaped(
+  targets: TargetConnector[],
+  { shapes, hashKey, name }: CheckedSync,
+  holds: Holding,
+  reporter: Reporter,
+): Promise<TargetConnector[]> {
+  if (shapes === undefined) return targets;
+  const { withShapes } = await import("./shaped-targets.js");
+  return withShapes(targets, { shapes, hashKey, name, holds, reporter });
 }
 
 function requireSoundStart({ from, overlapUntil, resync, retryRejects }: CheckedSync, source: SourceConnector): void {
@@ -57,9 +69,9 @@ export async function sync(options: SyncOptions): Promise<SyncResult> {
     const context = { reporter, timeout, name, stateFolder: state, writers };
     const progress = await runPipeline(
       { ...checked, selection, batch: { operations: checked.batchOps, bytes: checked.batchBytes } },
-      targets.map(({ label, connect }) => {
+      (await shaped(targets, checked, source.holds, reporter)).map(({ label, shaping, connect }) => {
         const rejects = new RejectFile(label, checked, reporter);
-        return { label, rejects, connectSource, connectTarget: () => connect({ ...context, rejects }) };
+        return { label, rejects, shaping, connectSource, connectTarget: () => connect({ ...context, rejects }) };
       }),
       { reporter, signal, onProgress },
     );

@@ -26,11 +26,11 @@ function count(max: number): z.ZodMiniType<number> {
     .check(z.refine((value) => Number.isInteger(value) && value >= 1 && value <= max, { error }));
 }
 
-const text = converted(
+export const text = converted(
   z.union([z.string().check(z.minLength(1, { error: "text that is not empty" })), z.int()], { error: "text" }),
   String,
 );
-const texts = oneOrMany(
+export const texts = oneOrMany(
   converted(text, (value) => value.trim()),
   "text, or a list of texts",
 );
@@ -74,6 +74,8 @@ const syncSchema = z.strictObject({
   onReject: z._default(z.enum(["stop", "record"], { error: "stop or record" }), "stop"),
   retryRejects: z._default(flag, false),
   lock: z.optional(z.enum(["global", "table", "none"], { error: "global, table or none" })),
+  shapes: z.optional(z.unknown()),
+  hashKey: z.optional(text),
   maxRate: z.optional(converted(text, parseRate)),
   readers: z._default(count(64), 4),
   writers: z._default(count(64), 4),
@@ -94,7 +96,7 @@ export type CheckedSync = WithSource<z.output<typeof syncSchema>>;
 export type CheckedRead = WithSource<z.output<typeof readSchema>>;
 
 function asFlag(key: string): string {
-  return key === "source" || key === "targets"
+  return ["source", "targets", "hashKey"].includes(key)
     ? key
     : `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }

@@ -1,6 +1,7 @@
 import { TailraceError } from "../change/errors.js";
 import type { Rejects } from "../change/rejects.js";
 import type { TableSource } from "../change/rows/source.js";
+import type { Shaping } from "../change/shaping.js";
 import type { Source } from "../change/source.js";
 import type { Target } from "../change/target.js";
 import { replicateDocuments } from "./documents/replicate.js";
@@ -9,7 +10,8 @@ import type { Opening, Shared } from "./ledger.js";
 import { initialProgress, type Progress } from "./progress.js";
 import { checkResumable, checkUntil } from "./resume.js";
 import { Retries } from "./retry.js";
-import { type Checkpoint, readCheckpoint, STATE_FORMAT } from "./state.js";
+import { checkShapes } from "./shapes.js";
+import { Catalog, type Checkpoint, readCheckpoint, STATE_FORMAT } from "./state.js";
 import { replicateTables } from "./tables/replicate.js";
 import { StartAgain } from "./tables/session.js";
 
@@ -22,6 +24,7 @@ export interface Endpoints {
   /** The target's address, without a password. */
   label: string;
   rejects?: Rejects;
+  shaping?: Shaping | undefined;
   connectSource(): Promise<AnySource>;
   connectTarget(): Promise<Target>;
 }
@@ -107,12 +110,22 @@ export class Lane {
   private async begin(source: AnySource, target: Target): Promise<Opening<AnySource>> {
     const { shared, progress } = this;
     const { selection, resyncId } = shared.settings;
+    const { shaping } = this.endpoints;
     this.goal ??= await this.resolveGoal(source);
     // A wrong command must not disturb a pipeline that is running, so this is checked before taking over.
-    const seen = readCheckpoint(await target.readState(), progress.target);
+    const earlier = await target.readState();
+    const seen = readCheckpoint(earlier, progress.target);
     if (seen && !this.startsOver(seen)) {
       await checkResumable(shared, source, seen, progress.target);
       await checkUntil(shared, source, this.goal.until, seen, progress.target);
+      const held = seen.preparing ? [] : new Catalog(earlier).all().map(([ns]) => ns);
+      checkShapes(
+        seen.shapes,
+        shaping,
+        held.filter((ns) => selection.has(ns)),
+        progress.target,
+        shared.reporter,
+      );
     }
     await target.takeOver();
 
@@ -130,6 +143,7 @@ export class Lane {
           adopts: false,
           preparing: { mayReplace: isResync || Boolean(found?.preparing?.mayReplace) },
         };
+    checkpoint.shapes = shaping?.marks.items.map(({ match, print, code }) => ({ match, print, code }));
     checkpoint.source ??= source.deployment?.id;
     const retrying = shared.settings.retryRejects ? this.endpoints.rejects : undefined;
     return {
@@ -140,6 +154,7 @@ export class Lane {
       stored,
       progress,
       retrying,
+      shaping,
       onProgress: () => this.retries.succeeded(),
     };
   }

@@ -5,10 +5,12 @@ import type { Limiter } from "../change/limiter.js";
 import type { Bookmark } from "../change/position.js";
 import type { Rejects } from "../change/rejects.js";
 import type { TableSource } from "../change/rows/source.js";
+import type { Shaping } from "../change/shaping.js";
 import type { LogRequest, Source } from "../change/source.js";
 import type { Target } from "../change/target.js";
 import type { Progress } from "./progress.js";
 import type { Settings } from "./settings.js";
+import { warnOfUnusedShapes } from "./shapes.js";
 import { Catalog, type Checkpoint, stateChanges, type Tracked } from "./state.js";
 import type { Throttle } from "./throttle.js";
 
@@ -39,6 +41,7 @@ export interface Opening<From extends Source | TableSource> {
   progress: Progress;
   /** With `--retry-rejects`: what the target has refused before. */
   retrying: Rejects | undefined;
+  shaping: Shaping | undefined;
   /** To be called whenever work has got further. */
   onProgress(): void;
 }
@@ -52,13 +55,15 @@ export abstract class Ledger<From extends Source | TableSource = Source | TableS
   readonly catalog: Catalog;
   readonly progress: Progress;
   readonly onProgress: () => void;
+  private readonly shaping: Shaping | undefined;
 
   constructor(opening: Opening<From>) {
     this.shared = opening.shared;
     this.source = opening.source;
     this.target = opening.target;
     this.checkpoint = opening.checkpoint;
-    this.catalog = new Catalog(opening.stored);
+    this.catalog = new Catalog(opening.stored, opening.shaping);
+    this.shaping = opening.shaping;
     this.progress = opening.progress;
     this.onProgress = opening.onProgress;
   }
@@ -109,7 +114,13 @@ export abstract class Ledger<From extends Source | TableSource = Source | TableS
       const isOurs = this.checkpoint.preparing?.mayReplace || this.catalog.sourceOf(target);
       if (!isOurs && (await this.target.holdsData(target))) throw this.holdsOtherData(target);
     }
+    warnOfUnusedShapes(this.shaping, namespaces, this.shared.reporter);
     return [...sources.keys()];
+  }
+
+  /** Whether the target can follow a rename by giving what it holds the new name. */
+  canRename(from: string, to: string): boolean {
+    return this.target.renames !== false && (this.shaping?.marks.treatsAlike(from, to) ?? true);
   }
 
   /** A namespace's name in the target, unless writing there would overwrite the source. */

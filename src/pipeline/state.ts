@@ -1,6 +1,7 @@
 import { TailraceError } from "../change/errors.js";
 import type { Bookmark, Position } from "../change/position.js";
 import type { Holding, SelectionRules } from "../change/selection.js";
+import type { ShapeMark, Shaping } from "../change/shaping.js";
 import type { StateChanges } from "../change/target.js";
 
 /** Covers the checkpoint, the catalog, and the layout of all that Tailrace keeps in a target. */
@@ -20,6 +21,7 @@ export interface Checkpoint {
   /** The source's deployment id, where it could be read. */
   source?: string | undefined;
   selection: SelectionRules;
+  shapes?: ShapeMark[] | undefined;
   resyncId?: string | undefined;
   /** The pipeline began without a copy, so what the target held before belongs to it. */
   adopts: boolean;
@@ -81,7 +83,10 @@ export class Catalog {
   private readonly changed = new Set<string>();
   private readonly copying = new Set<string>();
 
-  constructor(stored: ReadonlyMap<string, string>) {
+  constructor(
+    stored: ReadonlyMap<string, string>,
+    private readonly shaping?: Shaping,
+  ) {
     for (const [key, value] of stored)
       if (key.startsWith(COLLECTION)) this.set(key.slice(COLLECTION.length), JSON.parse(value));
     this.changed.clear();
@@ -102,6 +107,7 @@ export class Catalog {
   set(ns: string, tracked: Tracked): void {
     this.bySource.set(ns, tracked);
     this.byTarget.set(tracked.target, ns);
+    this.shaping?.name(ns, tracked.target);
     if (tracked.copy) this.copying.add(ns);
     else this.copying.delete(ns);
     this.changed.add(ns);

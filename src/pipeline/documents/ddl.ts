@@ -62,9 +62,9 @@ async function rename(session: Session, change: DdlChange, to: string): Promise<
     await copyRenamed(session, change, to, "and the restored backup may or may not have that rename", remedy);
     return drop(session, from, change);
   }
-  if (session.target.renames === false) {
+  if (!session.canRename(from, to)) {
     const remedy = "Go on from the live source, which can copy it again.";
-    await copyRenamed(session, change, to, `and ${session.progress.target} cannot rename`, remedy);
+    await copyRenamed(session, change, to, `and what ${session.progress.target} holds cannot take that name`, remedy);
     return drop(session, from, change);
   }
   const isNew = !catalog.get(from);

@@ -128,7 +128,7 @@ export class SchemaStep {
     const { catalog } = session;
     const { ns: from, to } = effect;
     const tracked = session.isSelected(from) ? await session.trackExisting(from) : undefined;
-    if (tracked && !tracked.isLost && session.isSelected(to) && session.target.renames !== false) {
+    if (tracked && !tracked.isLost && session.isSelected(to) && session.canRename(from, to)) {
       const target = session.targetName(to);
       this.pass({ ...effect, to: target });
       catalog.delete(from);

@@ -39,6 +39,10 @@ export class SimpleRows implements RowWriter {
 
   constructor(private readonly calls: Calls) {}
 
+  takesWhole(): boolean {
+    return true;
+  }
+
   async create(ns: string, { table }: { table: Table | undefined }): Promise<void> {
     requireKey(ns, table);
     await this.drop(ns);

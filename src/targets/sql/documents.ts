@@ -2,10 +2,12 @@ import { type DdlChange, groupByNamespace, type RecordChange, siteOf } from "../
 import type { Reporter } from "../../change/context.js";
 import { TailraceError } from "../../change/errors.js";
 import { fold, inKeyOrder, type NetChange } from "../../change/fold.js";
+import type { LiftedColumn } from "../../change/lifted.js";
 import type { Misfit, WriteOptions } from "../../change/target.js";
 import { LimitedJson } from "../../formats/bson/limited-json.js";
 import { hasOverwrittenUpdates, netDocument, overwrittenMisfit } from "../../formats/patch/net-effect.js";
-import type { Dialect, SqlTable } from "./dialect.js";
+import type { Dialect, SqlColumn, SqlTable, Value } from "./dialect.js";
+import { liftedSqlColumn } from "./lifted.js";
 import { shortened } from "./names.js";
 import type { Tables } from "./tables.js";
 
@@ -13,9 +15,8 @@ import type { Tables } from "./tables.js";
 const READ_BYTES = 8 * 1024 * 1024;
 const FIRST_READ = 16;
 const MOST_READ = 1000;
-const BOTH = [0, 1];
 
-/** A table of `_id` and `doc` for each collection. */
+/** A table of `_id`, `doc` and any lifted columns for each collection. */
 export class Documents {
   private readonly json: LimitedJson;
   private readonly readSizes = new Map<string, number>();
@@ -24,25 +25,29 @@ export class Documents {
     private readonly dialect: Dialect,
     private readonly tables: Tables,
     private readonly reporter: Reporter,
+    private readonly lifted: (ns: string) => LiftedColumn[],
   ) {
     this.json = new LimitedJson(dialect.documents.limits);
   }
 
   private create(ns: string): Promise<string> {
     const { idType, docType, keyName } = this.dialect.documents;
-    return this.tables.create(
-      ns,
-      `_id ${idType} NOT NULL ${keyName ? `${keyName()} ` : ""}PRIMARY KEY, doc ${docType} NOT NULL`,
-    );
+    const columns = [
+      `_id ${idType} NOT NULL ${keyName ? `${keyName()} ` : ""}PRIMARY KEY`,
+      `doc ${docType} NOT NULL`,
+      ...this.liftedColumns(ns).map(({ name, type }) => `${name} ${type}`),
+    ];
+    return this.tables.create(ns, columns.join(", "));
+  }
+
+  private liftedColumns(ns: string): SqlColumn[] {
+    return this.lifted(ns).map((column) => liftedSqlColumn(this.dialect.engine, column));
   }
 
   private async table(ns: string): Promise<SqlTable> {
     const { idType, docType } = this.dialect.documents;
     const name = this.dialect.quoteTable((await this.tables.expect(ns)) ?? (await this.create(ns)));
-    const columns = [
-      { name: "_id", type: idType },
-      { name: "doc", type: docType },
-    ];
+    const columns = [{ name: "_id", type: idType }, { name: "doc", type: docType }, ...this.liftedColumns(ns)];
     return { name, columns, key: [0] };
   }
 
@@ -54,16 +59,21 @@ export class Documents {
     return id;
   }
 
-  private row(change: RecordChange, document: Buffer): string[] {
-    return [this.id(change), this.json.write(document, (rule) => this.reporter.altered(change.ns, rule))];
+  private row(change: RecordChange, document: Buffer, lifted: LiftedColumn[]): Value[] {
+    const json = this.json.write(document, (rule) => this.reporter.altered(change.ns, rule));
+    const row: Value[] = [this.id(change), json];
+    for (const column of lifted) row.push(column.cell(document));
+    return row;
   }
 
   async load(ns: string, changes: RecordChange[]): Promise<void> {
     const table = await this.table(ns);
     // A scan can meet a document twice.
     const distinct = new Map(changes.map((change) => [change.keyText, change]));
-    const rows = Array.from(distinct.values(), (change) => this.row(change, change.after as Buffer));
-    if (rows.length > 0) await (this.dialect.load ?? this.dialect.upsert).call(this.dialect, table, BOTH, rows);
+    const lifted = this.lifted(ns);
+    const rows = Array.from(distinct.values(), (change) => this.row(change, change.after as Buffer, lifted));
+    const all = [...table.columns.keys()];
+    if (rows.length > 0) await (this.dialect.load ?? this.dialect.upsert).call(this.dialect, table, all, rows);
   }
 
   async write(changes: RecordChange[], options: WriteOptions): Promise<Misfit[]> {
@@ -101,15 +111,21 @@ export class Documents {
     { overlap }: WriteOptions,
     misfits: Misfit[],
   ): Promise<void> {
-    const [rows, removed]: [string[][], string[][]] = [[], []];
+    const [rows, patched, removed]: [Value[][], Value[][], string[][]] = [[], [], []];
+    const lifted = nets[0] ? this.lifted(nets[0].first.ns) : [];
+    // A stored document has lost its types, so the cells that came from it stay as they are.
+    const patchable = lifted.filter(({ isPatched }) => isPatched);
     for (const [place, net] of nets.entries()) {
       const json = net.base ? undefined : stored[place];
       const document = netDocument(net, json === undefined ? json : this.parse(json, net.first), overlap, misfits);
-      if (document) rows.push(this.row(net.first, document));
+      if (document && (net.base || lifted.length === 0)) rows.push(this.row(net.first, document, lifted));
+      else if (document) patched.push(this.row(net.first, document, patchable));
       else if (net.base) removed.push([this.id(net.first)]);
     }
     if (removed.length > 0) await this.dialect.delete(table, removed, false);
-    if (rows.length > 0) await this.dialect.upsert(table, BOTH, rows);
+    if (rows.length > 0) await this.dialect.upsert(table, [...table.columns.keys()], rows);
+    const places = [0, 1, ...patchable.map((column) => 2 + lifted.indexOf(column))];
+    if (patched.length > 0) await this.dialect.upsert(table, places, patched);
   }
 
   private parse(json: string, change: RecordChange): Buffer {

@@ -26,7 +26,7 @@ export class SqlTarget implements Target {
     this.deployment = dialect.deployment;
     this.state = new State(dialect, context.name);
     this.tables = new Tables(dialect, context.reporter);
-    this.documents = new Documents(dialect, this.tables, context.reporter);
+    this.documents = new Documents(dialect, this.tables, context.reporter, context.liftedColumns ?? (() => []));
     if (dialect.rows) this.rows = dialect.rows.bind(dialect, this.tables, context.reporter);
   }
 

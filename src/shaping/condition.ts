@@ -1,0 +1,116 @@
+import { nodesAt } from "./fields.js";
+import { parsePath, ShapeSyntaxError } from "./path.js";
+import type { Condition, Path } from "./shape.js";
+import { type Branch, Decimal, type Leaf, type Node, opened, type Scalar } from "./tree.js";
+
+type Operand = null | boolean | number | bigint | string | Date;
+/** Takes the nodes at one path. */
+type Test = (nodes: Node[]) => boolean;
+
+const MAX_DEPTH = 8;
+const ORDERS: Record<string, (order: number) => boolean> = {
+  $gt: (order) => order > 0,
+  $gte: (order) => order >= 0,
+  $lt: (order) => order < 0,
+  $lte: (order) => order <= 0,
+};
+const OPERATORS = ["$eq", "$ne", "$in", "$nin", ...Object.keys(ORDERS), "$exists"];
+const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
+
+/** Milliseconds since 1970, or NaN. Without a zone, the time is in UTC. */
+export function instantOf(text: string): number {
+  const [, day, clock = "00:00", zone = "Z"] = TIME.exec(text) ?? [];
+  // Date.parse turns 30 February into a day of March.
+  const isReal = day !== undefined && new Date(day).getUTCDate() === Number(day.slice(8));
+  return isReal ? Date.parse(`${day}T${clock}${zone}`) : Number.NaN;
+}
+
+function isMap(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
+function operandOf(value: unknown, where: string): Operand {
+  if (typeof value === "number" && Number.isInteger(value) && !Number.isSafeInteger(value))
+    throw new ShapeSyntaxError(`${where} has a number with too many digits to be read exactly`);
+  if (value === null || value instanceof Date || ["boolean", "number", "bigint", "string"].includes(typeof value))
+    return value as Operand;
+  throw new ShapeSyntaxError(`${where} needs one plain value; for several, use $in`);
+}
+
+function order<T>(a: T, b: T): number {
+  if (a < b) return -1;
+  return a > b ? 1 : a >= b ? 0 : Number.NaN;
+}
+
+/** NaN for values of different kinds, which no comparison holds for. */
+function compare(value: Scalar, operand: Operand): number {
+  if (value === null || operand === null) return value === operand ? 0 : Number.NaN;
+  if (value instanceof Date) {
+    if (operand instanceof Date) return order(value, operand);
+    return typeof operand === "string" ? order(value.getTime(), instantOf(operand)) : Number.NaN;
+  }
+  if (typeof value === "string") return typeof operand === "string" ? order(value, operand) : Number.NaN;
+  if (Buffer.isBuffer(value) || typeof operand === "string" || operand instanceof Date) return Number.NaN;
+  return order(value instanceof Decimal ? Number(value.text) : value, operand);
+}
+
+function scalarsOf(node: Node): Scalar[] {
+  const branch = opened(node);
+  if (!branch) return [(node as Leaf).scalar()];
+  return Array.isArray(branch) ? branch.flatMap(scalarsOf) : [];
+}
+
+function oneOf(operands: Operand[]): Test {
+  return (nodes) =>
+    (nodes.length === 0 ? [null] : nodes.flatMap(scalarsOf)).some((value) =>
+      operands.some((operand) => compare(value, operand) === 0),
+    );
+}
+
+function testOf(operator: string, given: unknown, field: string): Test {
+  const where = `${operator} of ${field}`;
+  if (!OPERATORS.includes(operator))
+    throw new ShapeSyntaxError(`${field} has "${operator}", which is not one of ${OPERATORS.join(", ")}`);
+  if (operator === "$exists") {
+    if (typeof given !== "boolean") throw new ShapeSyntaxError(`${where} needs true or false`);
+    return (nodes) => nodes.length > 0 === given;
+  }
+  const takesList = operator === "$in" || operator === "$nin";
+  if (takesList && !Array.isArray(given)) throw new ShapeSyntaxError(`${where} needs a list`);
+  const operands = (takesList ? (given as unknown[]) : [given]).map((value) => operandOf(value, where));
+  const holds = ORDERS[operator];
+  if (holds) return (nodes) => nodes.flatMap(scalarsOf).some((value) => holds(compare(value, operands[0] as Operand)));
+  const isAmong = oneOf(operands);
+  return operator === "$ne" || operator === "$nin" ? (nodes) => !isAmong(nodes) : isAmong;
+}
+
+function entriesOf(value: unknown, what: string): [string, unknown][] {
+  const entries = isMap(value) ? Object.entries(value) : [];
+  if (entries.length === 0) throw new ShapeSyntaxError(`${what} needs a map that is not empty, as in { status: paid }`);
+  return entries;
+}
+
+function compile(query: unknown, paths: Path[], depth: number): Condition["holds"] {
+  if (depth > MAX_DEPTH) throw new ShapeSyntaxError(`where is nested more than ${MAX_DEPTH} deep`);
+  const parts = entriesOf(query, "where").map(([name, given]): Condition["holds"] => {
+    if (name === "$and" || name === "$or") {
+      if (!Array.isArray(given) || given.length === 0) throw new ShapeSyntaxError(`${name} needs a list of conditions`);
+      const members = given.map((member) => compile(member, paths, depth + 1));
+      return (record) => members[name === "$and" ? "every" : "some"]((holds) => holds(record));
+    }
+    const path = parsePath(name);
+    paths.push(path);
+    const tests = entriesOf(isMap(given) ? given : { $eq: given }, name).map((entry) => testOf(...entry, name));
+    return (record) => {
+      const nodes = nodesAt(record, path);
+      return tests.every((test) => test(nodes));
+    };
+  });
+  return (record: Branch) => parts.every((holds) => holds(record));
+}
+
+/** Reads a part of MongoDB's query language, which serves rows too. */
+export function parseCondition(query: unknown): Condition {
+  const paths: Path[] = [];
+  return { paths, holds: compile(query, paths, 1) };
+}

@@ -1,0 +1,47 @@
+import type { Reporter } from "../change/context.js";
+import type { LiftedColumn } from "../change/lifted.js";
+import { ShapeList, type ShapeMark, type Shaping } from "../change/shaping.js";
+import { liftedCell } from "./lift.js";
+import type { Shape, ShapeRecipe } from "./shape.js";
+import { membersOf } from "./tree.js";
+
+export interface Rule extends ShapeMark {
+  /** Without one, what matches is left as it is. */
+  shape: ShapeRecipe | undefined;
+}
+
+/** The shapes of one target. */
+export class Shapes implements Shaping {
+  readonly marks: ShapeList<Rule>;
+  private readonly byTarget = new Map<string, { source: string; shape: Shape | undefined }>();
+
+  constructor(
+    rules: Rule[],
+    private readonly reporter: Reporter,
+  ) {
+    this.marks = new ShapeList(rules);
+  }
+
+  name(source: string, target: string): void {
+    if (this.byTarget.get(target)?.source === source) return;
+    const [first, ...others] = this.marks.matching(source);
+    if (first?.shape && others.some(({ shape }) => shape))
+      this.reporter.warn(`Several shapes match ${source}. Only the first applies, that of ${first.match.join(", ")}.`);
+    this.byTarget.set(target, { source, shape: first?.shape && { ...first.shape, sourceNs: source } });
+  }
+
+  /** By the name in the target. */
+  of(ns: string): Shape | undefined {
+    return this.byTarget.get(ns)?.shape;
+  }
+
+  liftedColumns(ns: string): LiftedColumn[] {
+    const shape = this.of(ns);
+    return (shape?.columns ?? []).map((lift) => ({
+      name: lift.name,
+      type: lift.type,
+      isPatched: lift.path[0] === shape?.keepDeleted,
+      cell: (document) => liftedCell(membersOf(document), lift, ns, this.reporter),
+    }));
+  }
+}

@@ -1,0 +1,102 @@
+import { expect, it } from "vitest";
+import { defaultMysqlVersion } from "../support/programs.js";
+import { describeWithServers } from "../support/suites.js";
+import { expectFailure, query, range, useTables } from "../support/tables/scenario.js";
+import { KINDS } from "../support/tables/targets.js";
+import { expectedIn, hashOf, shaped, transformFile } from "./support.js";
+
+const STORES = KINDS.filter((kind) => kind !== "jsonl");
+const people = (from) => range(30, (n) => `(${from + n}, ${n % 3}, 'secret', '555', 'p${n}', ${n}.5)`);
+
+describeWithServers("shaped rows", { mysql: [defaultMysqlVersion], postgres: true, mongodb: true }, () => {
+  const s = useTables({ source: { args: ["--binlog-format=ROW"] }, targets: KINDS });
+
+  async function expectAsServerShapes(targets, tables) {
+    const { database, scope } = expectedIn(s);
+    await s.sql(`DROP DATABASE IF EXISTS ${database}; CREATE DATABASE ${database} CHARACTER SET utf8mb4`);
+    for (const [name, select] of Object.entries(tables))
+      await s.sql(`CREATE TABLE ${database}.${name} (PRIMARY KEY (id)) ${select}`);
+    await s.expectEqual(targets, scope);
+  }
+
+  it.each(["FULL", "MINIMAL"])("equal the server's own SELECT, with %s images and through DDL", async (image) => {
+    const shape = { where: { kind: { $ne: 0 } }, exclude: "password", mask: "phone", rename: { nick: "name" } };
+    const flags = shaped(s, { match: "t*", ...shape });
+    const select = (table, more = "") =>
+      `SELECT id, kind, IF(phone IS NULL, NULL, '***') AS phone, nick AS name, price ${more} FROM ${table} WHERE kind <> 0`;
+    await s.sql(`CREATE TABLE t (id INT PRIMARY KEY, kind INT, password TEXT, phone INT, nick VARCHAR(9), price DECIMAL(5,2));
+      CREATE TABLE plain (id INT PRIMARY KEY, password TEXT); INSERT INTO t VALUES ${people(0)}`);
+    await s.once(STORES, flags);
+    await expectAsServerShapes(STORES, { t: select("t"), plain: "SELECT * FROM plain" });
+
+    await s.sql(`SET binlog_row_image = ${image}; INSERT INTO t VALUES ${people(100)}; INSERT INTO plain VALUES (1, 'shown');
+      UPDATE t SET kind = (kind + 1) % 3 WHERE id % 2; UPDATE t SET id = id + 1000, phone = NULL WHERE id % 7 = 0;
+      DELETE FROM t WHERE id % 5 = 0; CREATE TABLE t2 LIKE t; INSERT INTO t2 SELECT * FROM t; RENAME TABLE t2 TO t3`);
+    await s.once(STORES, flags);
+    await s.sql("ALTER TABLE t ADD extra INT DEFAULT 4, DROP password; UPDATE t SET extra = 5 WHERE id < 9");
+    await s.once(STORES, flags);
+    await expectAsServerShapes(STORES, { t: select("t", ", extra"), t3: select("t3"), plain: "SELECT * FROM plain" });
+  });
+
+  it("hash, lift from JSON, transform, and keep deleted rows", async () => {
+    const transform = transformFile(s, "(row) => ({ ...row, twice: row.id * 2 })");
+    const columns = { price: { path: "doc.price", type: "decimal" }, twice: "integer" };
+    const flags = shaped(s, {
+      match: "t",
+      transform,
+      hash: "email",
+      exclude: "doc.secret",
+      columns,
+      keepDeleted: "gone",
+    });
+    const row = (id) => `(${id}, 'a@b', '{"secret": 1, "price": 1.25}')`;
+    await s.sql(`CREATE TABLE t (id INT PRIMARY KEY, email TEXT, doc JSON); INSERT INTO t VALUES ${row(1)}, ${row(2)}`);
+    await s.once(STORES, flags);
+    await s.sql(`INSERT INTO t VALUES ${row(3)}; DELETE FROM t WHERE id > 1`);
+    await s.once(STORES, flags);
+    await s.sql(`INSERT INTO t VALUES ${row(3)}`);
+    await s.once(STORES, flags);
+
+    const sql = (table) => `SELECT id, email, doc, price, twice, gone FROM ${table} ORDER BY id`;
+    for (const rows of [
+      await s.postgres.query(sql(`${s.name}.t`)),
+      await s.mysql.query(sql(`${s.name}.t`)),
+      query(s.sqlite, sql(`"${s.name}.t"`)),
+    ]) {
+      const seen = rows.map(({ id, email, doc, price, twice, gone }) => {
+        return [
+          Number(id),
+          email,
+          typeof doc === "string" ? JSON.parse(doc) : doc,
+          Number(price),
+          Number(twice),
+          gone !== null,
+        ];
+      });
+      expect(seen).toEqual([1, 2, 3].map((id) => [id, hashOf("a@b"), { price: 1.25 }, 1.25, 2 * id, id === 2]));
+    }
+  });
+
+  it("follow cascades into and through a shaped table", async () => {
+    const flags = shaped(s, { match: "child", where: { shown: 1 }, exclude: "shown" });
+    const child = (name, parent) => `CREATE TABLE ${name} (id INT PRIMARY KEY, up INT, shown INT,
+      FOREIGN KEY (up) REFERENCES ${parent} (id) ON DELETE CASCADE)`;
+    await s.sql(`CREATE TABLE parent (id INT PRIMARY KEY); ${child("child", "parent")}; ${child("leaf", "child")};
+      INSERT INTO parent VALUES (1), (2); INSERT INTO child VALUES (1, 1, 1), (2, 1, 0), (3, 2, 1);
+      INSERT INTO leaf VALUES (1, 1, 0), (2, 2, 0), (3, 3, 0)`);
+    await s.once(STORES, flags);
+    await s.sql("DELETE FROM parent WHERE id = 1");
+    await s.once(STORES, flags);
+    const [parent, leaf] = ["parent", "leaf"].map((name) => `SELECT * FROM ${name}`);
+    await expectAsServerShapes(STORES, { parent, leaf, child: "SELECT id, up FROM child WHERE shown = 1" });
+  });
+
+  it.each([
+    [{ exclude: "Password" }, /the table spells it password/],
+    [{ hash: "id" }, /id is part of the key/],
+    [{ exclude: "password.inner" }, /not a JSON column/],
+  ])("refuse %j by its cause", async (shape, cause) => {
+    await s.sql("CREATE TABLE t (id INT PRIMARY KEY, password TEXT)");
+    expectFailure(await s.tryOnce(["sqlite"], shaped(s, { match: "t", ...shape })), 1, cause);
+  });
+});
