@@ -18,12 +18,27 @@ const SYSTEM_DATABASES: Record<Holding, string[]> = {
 };
 const CACHE_SIZE = 50_000;
 
-/** A pattern over `database.name`, where `*` stands for any text. A bare word means a whole database. */
+const NO_DOTS = "[^.]";
+/** Stands for text that may hold a dot. No name has this character. */
+const ANY_TEXT = "\0";
+
+/**
+ * A pattern over `database.name`, where `*` stands for any text, and `[^.]*` for any without a dot. A bare word means
+ * a whole database.
+ */
 class Glob {
   readonly parts: string[];
+  private readonly isDotless: boolean[];
 
   constructor(readonly text: string) {
-    this.parts = (/[.*]/.test(text) ? text : `${text}.*`).split("*");
+    const parts = (/[.*]/.test(text) ? text : `${text}.*`).split("*");
+    this.isDotless = parts.slice(0, -1).map((part) => part.endsWith(NO_DOTS));
+    this.parts = parts.map((part, index) => (this.isDotless[index] ? part.slice(0, -NO_DOTS.length) : part));
+  }
+
+  /** A text that another pattern matches only if it matches all that this one does. */
+  get sample(): string {
+    return this.fill(this.isDotless.map((isDotless) => (isDotless ? "*" : ANY_TEXT)));
   }
 
   /** The text that each `*` stood for. Each takes as little as it can, so there is no backtracking. */
@@ -35,7 +50,9 @@ class Glob {
     for (const [index, part] of rest.entries()) {
       const found = index < rest.length - 1 ? ns.indexOf(part, at) : ns.length - part.length;
       if (found < at || !ns.startsWith(part, found)) return undefined;
-      captures.push(ns.slice(at, found));
+      const capture = ns.slice(at, found);
+      if (this.isDotless[index] && (capture.includes(".") || capture.includes(ANY_TEXT))) return undefined;
+      captures.push(capture);
       at = found + part.length;
     }
     return captures;
@@ -51,7 +68,7 @@ class Glob {
   }
 
   matchesAllIn(database: string): boolean {
-    return this.parts.at(-1) === "" && this.match(`${database}.`) !== undefined;
+    return this.parts.at(-1) === "" && !this.isDotless.at(-1) && this.match(`${database}.`) !== undefined;
   }
 }
 
@@ -165,7 +182,7 @@ export class Selection {
   isWithin(earlier: SelectionRules): boolean {
     const { include, exclude, rename } = this.rules;
     const wasIncluded = (text: string): boolean =>
-      earlier.include.some((old) => new Glob(old).match(new Glob(text).parts.join("*")));
+      earlier.include.some((old) => new Glob(old).match(new Glob(text).sample));
     return (
       rename.join("\n") === earlier.rename.join("\n") &&
       earlier.exclude.every((text) => exclude.includes(text)) &&

@@ -16,25 +16,33 @@ export function uuidText({ type, bytes, start, end }: Field): string | undefined
 
 /** Writes documents as ordinary JSON, whose values a search engine can index. Types are lost, and no digit. */
 export class PlainJson extends JsonWriter {
-  private altered: (rule: string) => void = () => {};
+  protected altered: (rule: string) => void = () => {};
 
   /** All but the `_id`. */
   withoutId(document: Buffer, altered: (rule: string) => void): string {
-    const { out } = this;
     this.altered = altered;
     this.metInvalidText = false;
+    this.writeMembers(new Field(document), "_id");
+    if (this.metInvalidText) altered(INVALID_UTF8_RULE);
+    return this.out.take();
+  }
+
+  protected writeMembers(field: Field, without?: string): void {
+    const { out } = this;
     let opening = "{";
-    for (const field = new Field(document); field.next(); ) {
-      if (field.is("_id")) continue;
+    while (field.next()) {
+      if ((without && field.is(without)) || this.leavesOut(field)) continue;
       out.ascii(opening);
-      this.writeText(document, field.head + 1, field.start - 1);
+      this.writeText(field.bytes, field.head + 1, field.start - 1);
       out.ascii(":");
       this.writeValue(field);
       opening = ",";
     }
     out.ascii(opening === "{" ? "{}" : "}");
-    if (this.metInvalidText) altered(INVALID_UTF8_RULE);
-    return out.take();
+  }
+
+  protected leavesOut(_field: Field): boolean {
+    return false;
   }
 
   protected override writeValue(field: Field): void {

@@ -1,3 +1,4 @@
+import type { RecordChange } from "../../change/change.js";
 import type { Rejection } from "../../change/rejects.js";
 import type { Reply } from "../../drivers/http.js";
 
@@ -32,8 +33,31 @@ export interface Memory {
   confirmOwner(): Promise<void>;
 }
 
+/** Where namespaces share a place and ids are bare: which namespace each record came from. */
+export interface Register {
+  /** Two records with one id overwrite each other if their namespaces have the same place. */
+  placeOf(ns: string): string;
+  /** For each operation, the namespace of the record that has its id now, if there is one. */
+  holders(operations: Operation[]): Promise<(string | undefined)[]>;
+  /** Comes before these records are set. */
+  claim(operations: Operation[]): Promise<void>;
+  /** Comes after these records are removed. */
+  release(operations: Operation[]): Promise<void>;
+  idsOf(ns: string): AsyncIterable<string[]>;
+}
+
+/** How documents of MongoDB appear in the index. */
+export interface Layout {
+  /** The key as text, and its type in words. */
+  idAndType(change: RecordChange): [id: string, type: string];
+  /** Nothing for a document that does not belong in the index. */
+  json(ns: string, document: Buffer): string | undefined;
+}
+
 /** How one search engine does what `SearchWriter` needs. */
 export interface Dialect {
+  /** With one, a namespace is dropped record by record, and not by `drop`. */
+  readonly register?: Register;
   /** Keeps the requests of an earlier run from landing on this one's, as far as the engine can. */
   fence(): Promise<void>;
   holdsData(ns: string): Promise<boolean>;

@@ -1,8 +1,6 @@
 import { type RecordChange, siteOf } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
-import { uuidText } from "../../formats/bson/plain-json.js";
-import { type Field, find, Type } from "../../formats/bson/scan.js";
-import type { Memory } from "./engine.js";
+import type { Layout, Memory } from "./engine.js";
 
 /** What the ids of keys that are not text look like. A key that is text may look the same. */
 const LOOKS = [
@@ -10,18 +8,9 @@ const LOOKS = [
   /^-?\d+(\.\d+)?(e[-+]\d+)?$/,
   /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/,
   /^(\{.*\}|true|false|null)$/s,
+  // As Python writes them, in mongo-connector's layout.
+  /^(True|False|None|nan|-?inf|b['"].*|\d{4}-\d\d-\d\d \d\d:.*|(Timestamp|M..Key|DBRef)\(.*\))$/s,
 ];
-const OBJECT_ID_START = '{"$oid":"';
-
-function idAndType(change: RecordChange): [id: string, type: string] {
-  const { keyText } = change;
-  if (keyText.startsWith('"')) return [JSON.parse(keyText), "a string"];
-  if (/^[-\d]/.test(keyText)) return [keyText, "a number"];
-  const id = find(change.key, "_id") as Field;
-  if (id.type === Type.objectId) return [keyText.slice(OBJECT_ID_START.length, -2), "an ObjectId"];
-  const uuid = uuidText(id);
-  return uuid ? [uuid, "a UUID"] : [keyText, "a value that is written as JSON"];
-}
 
 /**
  * Turns one collection's keys into ids, which are text. It remembers which type of key each look of id has stood for,
@@ -34,12 +23,13 @@ export class Ids {
   constructor(
     private readonly ns: string,
     private readonly memory: Memory,
+    private readonly layout: Layout,
   ) {
     this.types = JSON.parse(memory.notes.get(noteOf(ns)) ?? "[]");
   }
 
   of(change: RecordChange): string {
-    const [id, type] = idAndType(change);
+    const [id, type] = this.layout.idAndType(change);
     const look = LOOKS.findIndex((pattern) => pattern.test(id));
     const known = this.types[look];
     if (look < 0 || known === type) return id;

@@ -11,9 +11,8 @@ import { fold } from "../../change/fold.js";
 import type { RowWriter } from "../../change/rows/target.js";
 import type { Misfit, StateChanges, Target, WriteOptions } from "../../change/target.js";
 import type { HttpServer } from "../../drivers/http.js";
-import { PlainJson } from "../../formats/bson/plain-json.js";
 import { netDocument } from "../../formats/patch/net-effect.js";
-import type { Dialect, Operation } from "./engine.js";
+import type { Dialect, Layout, Operation } from "./engine.js";
 import { Ids } from "./keys.js";
 import { SearchRows } from "./rows.js";
 import type { SearchState } from "./state.js";
@@ -34,19 +33,21 @@ export class SearchTarget implements Target {
   readonly atomic = false;
   readonly renames = false;
   private readonly writer: SearchWriter;
-  private readonly json = new PlainJson();
   private readonly ids = new Map<string, Ids>();
 
   constructor(
     private readonly http: HttpServer,
     private readonly state: SearchState,
     private readonly dialect: Dialect,
+    private readonly layout: Layout,
     private readonly context: TargetContext,
   ) {
     this.writer = new SearchWriter(http, dialect, context);
   }
 
   async rows(): Promise<RowWriter> {
+    if (this.dialect.register)
+      throw new TailraceError("usage", "layout=mongo-connector is not for tables.", "Take it out of the address.");
     return new SearchRows(this.writer, this.dialect, this.context.reporter);
   }
 
@@ -72,7 +73,7 @@ export class SearchTarget implements Target {
   }
 
   private idsOf(ns: string): Ids {
-    const ids = this.ids.get(ns) ?? new Ids(ns, this.state);
+    const ids = this.ids.get(ns) ?? new Ids(ns, this.state, this.layout);
     this.ids.set(ns, ids);
     return ids;
   }
@@ -82,7 +83,7 @@ export class SearchTarget implements Target {
     return {
       ns,
       id: this.idsOf(ns).of(change),
-      json: document && this.json.withoutId(document, (rule) => this.context.reporter.altered(ns, rule)),
+      json: document && this.layout.json(ns, document),
       describe: () => ({
         key: change.keyText,
         lookup: change.key.toString("base64"),
@@ -107,8 +108,16 @@ export class SearchTarget implements Target {
     const misfits: Misfit[] = [];
     const operations: Operation[] = [];
     for (const net of [...groupByNamespace(changes).values()].flatMap(fold)) {
-      if (net.base) operations.push(this.operation(net.base, netDocument(net, undefined, overlap, misfits)));
-      else misfits.push({ change: net.first, count: net.updates.length, reason: "partial" });
+      const { first, base } = net;
+      if (!base) {
+        misfits.push({ change: first, count: net.updates.length, reason: "partial" });
+        continue;
+      }
+      const operation = this.operation(base, netDocument(net, undefined, overlap, misfits));
+      operations.push(operation);
+      // 1 and 1.0 are one key, and a layout may give them two ids.
+      if (first !== base && !first.key.equals(base.key) && this.layout.idAndType(first)[0] !== operation.id)
+        operations.push(this.operation(first, undefined));
     }
     await this.send(operations);
     return misfits;
@@ -118,11 +127,10 @@ export class SearchTarget implements Target {
     if (ddl.action === "create") {
       refuseBuckets(ns);
       await this.dialect.prepare(ns);
-    } else if (ddl.action === "drop") {
-      await this.writer.drop(ns);
-      await this.idsOf(ns).forget();
-      this.ids.delete(ns);
-    }
+    } else if (ddl.action === "drop") await this.writer.drop(ns);
+    else return;
+    await this.idsOf(ns).forget();
+    this.ids.delete(ns);
   }
 
   async settle(): Promise<void> {}

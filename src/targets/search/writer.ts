@@ -4,7 +4,9 @@ import { Limiter } from "../../change/limiter.js";
 import type { Rejection } from "../../change/rejects.js";
 import { inRuns } from "../../change/runs.js";
 import type { HttpServer } from "../../drivers/http.js";
+import { sendRegistered } from "./bare-ids.js";
 import type { Dialect, Operation, Outcome } from "./engine.js";
+import { countOption } from "./options.js";
 
 /** In characters, which is near enough: a server that wants less says so. */
 const REQUEST_SIZE = 1024 * 1024;
@@ -25,6 +27,8 @@ function rejection(operation: Operation, reason: string): Rejection {
 /** Sends operations in bulk requests, side by side, and accounts for each one. */
 export class SearchWriter {
   private readonly requests: Limiter;
+  private readonly turns = new Limiter(1);
+  private readonly requestRecords: number;
   private requestSize = REQUEST_SIZE;
   private isFlushed = true;
   private isPublished = true;
@@ -36,11 +40,19 @@ export class SearchWriter {
     private readonly context: TargetContext,
   ) {
     this.requests = new Limiter(context.writers);
+    this.requestRecords = countOption(http, "bulk") ?? Number.POSITIVE_INFINITY;
   }
 
   /** No two operations may concern one record. */
   async send(operations: Operation[]): Promise<void> {
     for (const ns of new Set(operations.map(({ ns }) => ns))) await this.dialect.prepare(ns);
+    const { register } = this.dialect;
+    if (!register) return this.sendAll(operations);
+    // Nothing may be written between the look at an id and the write that relies on it.
+    await this.turns.run(() => sendRegistered(register, operations, (admitted) => this.sendAll(admitted)));
+  }
+
+  private async sendAll(operations: Operation[]): Promise<void> {
     const refused: Rejection[] = [];
     const parts = operations.flatMap((operation) => {
       const text = this.dialect.encode(operation);
@@ -48,13 +60,18 @@ export class SearchWriter {
       refused.push(rejection(operation, text.refused));
       return [];
     });
-    const runs = [...inRuns(parts, sizeOf, this.requestSize)];
+    const runs = [...inRuns(parts, sizeOf, this.requestSize)].flatMap((run) => [
+      ...inRuns(run, () => 1, this.requestRecords),
+    ]);
     await this.changing(() => Promise.all(runs.map((run) => this.requests.run(() => this.deliver(run, refused)))));
     this.context.rejects.add(refused);
   }
 
-  drop(ns: string): Promise<void> {
-    return this.changing(() => this.dialect.drop(ns));
+  async drop(ns: string): Promise<void> {
+    const { register } = this.dialect;
+    if (!register) return this.changing(() => this.dialect.drop(ns));
+    for await (const ids of register.idsOf(ns))
+      await this.send(ids.map((id) => ({ ns, id, json: undefined, describe: () => ({ key: id, position: "" }) })));
   }
 
   private async changing(work: () => Promise<unknown>): Promise<void> {

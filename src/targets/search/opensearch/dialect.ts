@@ -1,9 +1,9 @@
-import type { TargetContext } from "../../../change/context.js";
 import { TailraceError } from "../../../change/errors.js";
 import { Limiter } from "../../../change/limiter.js";
 import type { HttpServer, Reply } from "../../../drivers/http.js";
 import type { Dialect, Memory, Operation, Outcome } from "../engine.js";
-import { IndexNames } from "./names.js";
+import type { Visibility } from "../options.js";
+import type { Naming } from "./names.js";
 import { createIndex } from "./shelf.js";
 
 const ID_BYTES = 512;
@@ -34,27 +34,26 @@ function described({ type, reason = type, caused_by: cause }: Fault): string {
   return cause ? `${reason}: ${described(cause)}` : reason;
 }
 
-const pathOf = (index: string): string => `/${encodeURIComponent(index)}`;
+export const pathOf = (index: string): string => `/${encodeURIComponent(index)}`;
 
 /**
  * OpenSearch and Elasticsearch. Every write has the connection's epoch as its version, so the server refuses a
  * request of an earlier connection that would undo a later one's.
  */
 export class OpenSearch implements Dialect {
-  private readonly names: IndexNames;
   /** For each namespace that is prepared, what begins its bulk actions. */
   private readonly actions = new Map<string, string>();
   private readonly preparing = new Limiter(1);
   /** Indices that acknowledge a write before it is on disk. */
   private readonly lazy = new Set<string>();
+  private nextRefresh: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly http: HttpServer,
+    protected readonly http: HttpServer,
     private readonly memory: Memory,
-    private readonly context: TargetContext,
-  ) {
-    this.names = new IndexNames(memory);
-  }
+    private readonly names: Naming,
+    private readonly visibility: Visibility,
+  ) {}
 
   async fence(): Promise<void> {}
 
@@ -82,12 +81,15 @@ export class OpenSearch implements Dialect {
     return this.preparing.run(async () => {
       if (this.actions.has(ns)) return;
       const index = await this.names.claim(ns);
-      if (index !== ns.toLowerCase()) this.context.reporter.altered(ns, `the index is named ${index}`);
-      await createIndex(this.http, pathOf(index), { mappings: { _meta: { tailrace: ns } } });
+      await this.create(index, ns);
       const settings = Object.values((await this.describe(index)) ?? {}).map((found) => found.settings);
       if (settings.some((each) => /async/i.test(each["index.translog.durability"] ?? ""))) this.lazy.add(index);
       this.actions.set(ns, this.action(index));
     });
+  }
+
+  protected create(index: string, ns: string): Promise<void> {
+    return createIndex(this.http, pathOf(index), { mappings: { _meta: { tailrace: ns } } });
   }
 
   /** An index that the user made is emptied, so that its mappings stay. */
@@ -108,7 +110,6 @@ export class OpenSearch implements Dialect {
   }
 
   private async empty(index: string): Promise<void> {
-    const { http } = this;
     const version = { version: this.memory.epoch, version_type: "external_gte" };
     for (;;) {
       await this.refresh(index);
@@ -117,9 +118,15 @@ export class OpenSearch implements Dialect {
       const parts = hits.map(({ _index, _id, _routing: routing }) => {
         return `${JSON.stringify({ delete: { _index, _id, routing, ...version } })}\n`;
       });
-      const fault = (await this.outcomes(await this.post(parts), parts.length)).find(Boolean);
-      if (fault) throw fault === "busy" ? http.failure(429, "it is too busy") : http.failure(400, fault.refused);
+      await this.postAll(parts);
     }
+  }
+
+  /** For a bulk request of which no part may fail. */
+  async postAll(parts: string[]): Promise<void> {
+    const { http } = this;
+    const fault = (await this.outcomes(await this.post(parts), parts.length)).find(Boolean);
+    if (fault) throw fault === "busy" ? http.failure(429, "it is too busy") : http.failure(400, fault.refused);
   }
 
   async find(ns: string, field: string | undefined, integers: string[]): Promise<string[] | undefined> {
@@ -177,9 +184,16 @@ export class OpenSearch implements Dialect {
       const { _shards } = await this.http.json<{ _shards: { failed: number } }>("POST", `${pathOf(index)}/_flush`);
       if (_shards.failed > 0) throw this.http.failure(503, `some shards of ${index} were not flushed`);
     }
+    if (this.visibility === "each") await this.publish();
+    if (typeof this.visibility !== "number") return;
+    this.nextRefresh ??= setTimeout(() => {
+      this.nextRefresh = undefined;
+      // A fault of the server shows at the next write.
+      this.publish().catch(() => {});
+    }, this.visibility).unref();
   }
 
   async publish(): Promise<void> {
-    for (const ns of this.actions.keys()) await this.refresh(this.names.of(ns));
+    for (const index of new Set([...this.actions.keys()].map((ns) => this.names.of(ns)))) await this.refresh(index);
   }
 }

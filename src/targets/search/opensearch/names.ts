@@ -1,3 +1,4 @@
+import type { Reporter } from "../../../change/context.js";
 import type { Memory } from "../engine.js";
 
 /** Room is left for a number. */
@@ -6,7 +7,7 @@ const indexNote = (ns: string): string => `index:${ns}`;
 const holderNote = (index: string): string => `holder:${index}`;
 
 /** The nearest name that an index may have. */
-function legalName(ns: string): string {
+export function legalName(ns: string): string {
   const name = ns
     .toLowerCase()
     .replace(/[\\/*?"<>|,#:\s\p{Cc}]/gu, "_")
@@ -14,15 +15,25 @@ function legalName(ns: string): string {
   return name.slice(0, new TextEncoder().encodeInto(name, new Uint8Array(NAME_BYTES)).read);
 }
 
+export interface Naming {
+  /** The index that it has, or would get now. */
+  of(ns: string): string;
+  /** One at a time. */
+  claim(ns: string): Promise<string>;
+  release(ns: string): Promise<void>;
+}
+
 /** Gives each namespace an index of its own, and keeps to that choice. */
-export class IndexNames {
-  constructor(private readonly memory: Memory) {}
+export class IndexNames implements Naming {
+  constructor(
+    private readonly memory: Memory,
+    private readonly reporter: Reporter,
+  ) {}
 
   claimed(ns: string): string | undefined {
     return this.memory.notes.get(indexNote(ns));
   }
 
-  /** The index that it has, or would get now. */
   of(ns: string): string {
     const claimed = this.claimed(ns);
     if (claimed) return claimed;
@@ -32,10 +43,10 @@ export class IndexNames {
     return name;
   }
 
-  /** One at a time. */
   async claim(ns: string): Promise<string> {
     const index = this.of(ns);
     if (!this.claimed(ns)) await this.memory.note([indexNote(ns), index], [holderNote(index), ns]);
+    if (index !== ns.toLowerCase()) this.reporter.altered(ns, `the index is named ${index}`);
     return index;
   }
 

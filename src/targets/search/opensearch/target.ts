@@ -2,24 +2,52 @@ import type { Address, TargetContext } from "../../../change/context.js";
 import { TailraceError } from "../../../change/errors.js";
 import type { Target } from "../../../change/target.js";
 import { HttpServer } from "../../../drivers/http.js";
+import { connectorLayout } from "../connector/layout.js";
+import { ConnectorOpenSearch } from "../connector/opensearch.js";
+import { plainLayout } from "../layout.js";
+import { COMMON_OPTIONS, hasConnectorLayout, visibilityOf } from "../options.js";
 import { SearchState } from "../state.js";
 import { SearchTarget } from "../target.js";
 import { OpenSearch } from "./dialect.js";
+import { IndexNames } from "./names.js";
 import { MetaIndex } from "./shelf.js";
 
-export async function connect(address: Address, context: TargetContext): Promise<Target> {
-  const http = new HttpServer(address, context.timeout, []);
+const OPTIONS = [...COMMON_OPTIONS, "node", "dates", "twins"];
+
+async function requireEngine(http: HttpServer): Promise<void> {
+  const reply = await http.request("GET", "/");
+  // A user with rights on its indices alone may not ask.
+  if (reply.status === 403 || (reply.status !== 404 && http.read<{ version?: object }>(reply).version)) return;
+  const remedy = "Give the server's own address, with no index. Indices are named as namespaces are: see --rename.";
+  throw new TailraceError("usage", `${http.title} is neither OpenSearch nor Elasticsearch.`, remedy);
+}
+
+async function open(http: HttpServer, label: string, context: TargetContext): Promise<Target> {
+  const { name, reporter } = context;
+  const visibility = visibilityOf(http, "core");
+  const isConnector = hasConnectorLayout(http);
+  await requireEngine(http);
+  const state = new SearchState(new MetaIndex(http, name), name, label);
+  const dialect = isConnector
+    ? new ConnectorOpenSearch(http, state, visibility, reporter)
+    : new OpenSearch(http, state, new IndexNames(state, reporter), visibility);
+  const layout = isConnector ? connectorLayout("opensearch", http, reporter) : plainLayout(reporter);
+  return new SearchTarget(http, state, dialect, layout, context);
+}
+
+function onNode({ label, resolve }: Address, node: string): Address {
+  return { label, resolve: () => resolve().replace(/(:\/\/(?:[^/@]*@)?)[^/?]*/, (_, start: string) => start + node) };
+}
+
+/** Each fault ends in a new connection, so a node that fails is left for the next that answers. */
+export async function connect(address: Address, context: TargetContext, tried = 0): Promise<Target> {
+  const http = new HttpServer(address, context.timeout, OPTIONS);
   try {
-    const reply = await http.request("GET", "/");
-    // A user with rights on its indices alone may not ask.
-    if (reply.status !== 403 && (reply.status === 404 || !http.read<{ version?: object }>(reply).version)) {
-      const remedy = "Give the server's own address, with no index. Indices are named as namespaces are: see --rename.";
-      throw new TailraceError("usage", `${http.title} is neither OpenSearch nor Elasticsearch.`, remedy);
-    }
+    return await open(http, address.label, context);
   } catch (error) {
     await http.close();
-    throw error;
+    const node = http.options.getAll("node")[tried];
+    if (!node || !(error instanceof TailraceError) || error.kind !== "transient") throw error;
+    return connect(onNode(address, node), context, tried + 1);
   }
-  const state = new SearchState(new MetaIndex(http, context.name), context.name, address.label);
-  return new SearchTarget(http, state, new OpenSearch(http, state, context), context);
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Reporter } from "../../../change/context.js";
 import { type HttpServer, type Reply, reasonOf } from "../../../drivers/http.js";
 import type { Dialect, Operation, Outcome } from "../engine.js";
+import type { Visibility } from "../options.js";
 import { leavesOf } from "./flatten.js";
 import type { SolrSchema } from "./schema.js";
 
@@ -10,8 +11,7 @@ const QUIET_LOOKS = 20;
 const MOST_FOUND = 10_000;
 
 export interface SolrSettings {
-  /** When searches see a write: within so many milliseconds, before each checkpoint, or as the core is set up. */
-  commit: number | "each" | "core";
+  commit: Visibility;
   /** Send fields that the schema lacks, for a core that adds them by itself. */
   sendsAll: boolean;
 }
@@ -22,17 +22,29 @@ function idPrefix(ns: string): string {
 }
 
 /** Solr would cut a JSON number to fit its field, and say nothing. It refuses text that does not fit. */
-function asText(json: string): string {
-  return /^[-\d]/.test(json) ? `"${json.replace(/\.0+$/, "")}"` : json;
+export function asText(json: string, keepsFraction = false): string {
+  return /^[-\d]/.test(json) ? `"${keepsFraction ? json : json.replace(/\.0+$/, "")}"` : json;
+}
+
+export function addValue(fields: Map<string, string[]>, name: string, json: string): void {
+  const values = fields.get(name);
+  if (values) values.push(json);
+  else fields.set(name, [json]);
+}
+
+/** Parameters go in a form, which has room for many, and in which `${…}` stays text. */
+export async function ask<Body>(http: HttpServer, path: string, parameters: [string, string][]): Promise<Body> {
+  const form = new URLSearchParams([...parameters, ["wt", "json"], ["expandMacros", "false"]]);
+  return http.read(await http.request("POST", path, String(form), "application/x-www-form-urlencoded"));
 }
 
 /** One core or collection, which all namespaces share. Each id begins with its namespace. */
 export class Solr implements Dialect {
   constructor(
-    private readonly http: HttpServer,
-    private readonly schema: SolrSchema,
+    protected readonly http: HttpServer,
+    protected readonly schema: SolrSchema,
     private readonly settings: SolrSettings,
-    private readonly reporter: Reporter,
+    protected readonly reporter: Reporter,
   ) {}
 
   /** Solr cannot be told to refuse an earlier run's requests, so they are given the time to end. */
@@ -55,9 +67,10 @@ export class Solr implements Dialect {
     const { uniqueKey } = this.schema;
     await this.http.json("POST", "/update?softCommit=true", {});
     const options = { q: this.query(ns), fq: filter, fl: uniqueKey, rows: String(rows), defType: "lucene" };
-    const form = new URLSearchParams({ ...options, wt: "json", expandMacros: "false" });
-    const { response } = this.http.read<{ response: { numFound: number; docs: Record<string, string>[] } }>(
-      await this.http.request("POST", "/select", String(form), "application/x-www-form-urlencoded"),
+    const { response } = await ask<{ response: { numFound: number; docs: Record<string, string>[] } }>(
+      this.http,
+      "/select",
+      Object.entries(options),
     );
     const ids = response.docs.map((found) => (found[uniqueKey] as string).slice(idPrefix(ns).length));
     return { numFound: response.numFound, ids };
@@ -81,7 +94,7 @@ export class Solr implements Dialect {
     this.http.read(await this.post([`"delete":${JSON.stringify({ query: this.query(ns) })}`]));
   }
 
-  encode({ ns, id, json }: Operation): string {
+  encode({ ns, id, json }: Operation): string | { refused: string } {
     const { schema } = this;
     const unique = JSON.stringify(idPrefix(ns) + id);
     if (!json) return `"delete":{"id":${unique}}`;
@@ -92,7 +105,11 @@ export class Solr implements Dialect {
     ] as const)
       if (schema.isDeclared(name) && !schema.isReserved(name) && !fields.has(name))
         fields.set(name, [JSON.stringify(value)]);
-    let members = `${JSON.stringify(schema.uniqueKey)}:${unique}`;
+    return this.addition(unique, fields);
+  }
+
+  protected addition(unique: string, fields: Map<string, string[]>): string {
+    let members = `${JSON.stringify(this.schema.uniqueKey)}:${unique}`;
     for (const [name, values] of fields)
       members += `,${JSON.stringify(name)}:${values.length > 1 ? `[${values}]` : values}`;
     return `"add":{"doc":{${members}}}`;
@@ -106,15 +123,18 @@ export class Solr implements Dialect {
       const isNumbered = holds !== "many" && numberedPath !== path && schema.holds(numberedPath) !== undefined;
       const name = isNumbered ? numberedPath : path;
       const isKnown = isNumbered || holds !== undefined;
-      if (schema.isReserved(name))
-        this.reporter.altered(ns, `the field ${name} is dropped: Solr has its own use for it`);
-      else if (isKnown || this.settings.sendsAll) {
-        const values = fields.get(name) ?? [];
-        values.push(isKnown ? asText(value) : value);
-        fields.set(name, values);
-      } else this.reporter.altered(ns, `the field ${name} is dropped: Solr's schema does not have it`);
+      if (this.takes(ns, name, isKnown)) addValue(fields, name, isKnown ? asText(value) : value);
     }
     return fields;
+  }
+
+  /** Warns of a field that is dropped. */
+  protected takes(ns: string, name: string, isKnown: boolean): boolean {
+    const isReserved = this.schema.isReserved(name);
+    if (!isReserved && (isKnown || this.settings.sendsAll)) return true;
+    const why = isReserved ? "Solr has its own use for it" : "Solr's schema does not have it";
+    this.reporter.altered(ns, `the field ${name} is dropped: ${why}`);
+    return false;
   }
 
   post(parts: string[]): Promise<Reply> {

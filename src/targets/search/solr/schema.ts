@@ -5,6 +5,7 @@ interface FieldDefinition {
   name: string;
   type: string;
   indexed?: boolean;
+  stored?: boolean;
   docValues?: boolean;
   multiValued?: boolean;
   tokenized?: boolean;
@@ -47,7 +48,7 @@ export class SolrSchema {
     return this.declared.has(name);
   }
 
-  private field(name: string): FieldDefinition | undefined {
+  field(name: string): FieldDefinition | undefined {
     const matches = ({ name: pattern }: FieldDefinition): boolean =>
       pattern.startsWith("*") ? name.endsWith(pattern.slice(1)) : name.startsWith(pattern.slice(0, -1));
     return this.declared.get(name) ?? this.dynamic.find(matches);

@@ -1,30 +1,44 @@
 import type { Address, TargetContext } from "../../../change/context.js";
 import { TailraceError } from "../../../change/errors.js";
 import type { Target } from "../../../change/target.js";
-import { parseDuration } from "../../../change/units.js";
 import { HttpServer } from "../../../drivers/http.js";
+import { connectorLayout } from "../connector/layout.js";
+import { FolderShelf } from "../connector/shelf.js";
+import { ConnectorSolr } from "../connector/solr.js";
+import { plainLayout } from "../layout.js";
+import { COMMON_OPTIONS, choiceOption, hasConnectorLayout, visibilityOf } from "../options.js";
 import { SearchState } from "../state.js";
 import { SearchTarget } from "../target.js";
-import { Solr, type SolrSettings } from "./dialect.js";
+import { Solr } from "./dialect.js";
 import { SolrSchema } from "./schema.js";
 import { ParameterSets } from "./shelf.js";
 
-function settingsOf({ options, title }: HttpServer): SolrSettings {
-  const [commit, fields] = [options.get("commit") ?? "1s", options.get("fields") ?? "schema"];
-  if (fields !== "schema" && fields !== "all")
-    throw new TailraceError("usage", `${title} has an unknown value for fields.`, "Give fields=schema or fields=all.");
-  return {
-    commit: commit === "each" || commit === "core" ? commit : parseDuration(commit),
-    sendsAll: fields === "all",
+function requireExpectedKey({ options, title }: HttpServer, { uniqueKey }: SolrSchema): void {
+  const expected = options.get("uniqueKey") ?? uniqueKey;
+  if (expected === uniqueKey) return;
+  const message = `${title} has the unique key ${uniqueKey}, and uniqueKey says ${expected}.`;
+  throw new TailraceError("usage", message, "Give the core's own, or none.");
+}
+
+async function open(http: HttpServer, label: string, context: TargetContext): Promise<Target> {
+  const { name, reporter } = context;
+  const settings = {
+    commit: visibilityOf(http, "1s"),
+    sendsAll: choiceOption(http, "fields", "schema", "all") === "all",
   };
+  const isConnector = hasConnectorLayout(http);
+  const schema = await SolrSchema.read(http);
+  requireExpectedKey(http, schema);
+  const shelf = isConnector ? new FolderShelf(context, label) : new ParameterSets(http, name);
+  const dialect = new (isConnector ? ConnectorSolr : Solr)(http, schema, settings, reporter);
+  const layout = isConnector ? connectorLayout("solr", http, reporter) : plainLayout(reporter);
+  return new SearchTarget(http, new SearchState(shelf, name, label), dialect, layout, context);
 }
 
 export async function connect(address: Address, context: TargetContext): Promise<Target> {
-  const http = new HttpServer(address, context.timeout, ["commit", "fields"]);
+  const http = new HttpServer(address, context.timeout, [...COMMON_OPTIONS, "fields", "uniqueKey", "dates"]);
   try {
-    const dialect = new Solr(http, await SolrSchema.read(http), settingsOf(http), context.reporter);
-    const state = new SearchState(new ParameterSets(http, context.name), context.name, address.label);
-    return new SearchTarget(http, state, dialect, context);
+    return await open(http, address.label, context);
   } catch (error) {
     await http.close();
     throw error;
