@@ -99,6 +99,17 @@ function addBinlog(program: Command, signal: AbortSignal): void {
     .action(async (args) => (await import("./binlog.js")).runBinlog(args, signal));
 }
 
+/** Its flags have Python's grammar, in which any unambiguous start of a name will do, so it reads them itself. */
+function addConnector(program: Command, signal: AbortSignal): void {
+  program
+    .command("mongo-connector")
+    .description("run with mongo-connector's flags, config.json and oplog.timestamp, in its place")
+    .argument("[arguments...]", "mongo-connector's options: `tailrace mongo-connector --help` lists them")
+    .helpOption(false)
+    .allowUnknownOption()
+    .action(async (args) => (await import("./mongo-connector.js")).runMongoConnector(args, signal));
+}
+
 export function createProgram(signal: AbortSignal): Command {
   const program = new Command("tailrace")
     .description("Keeps other stores equal to MongoDB or MySQL, by reading the oplog or the binlog.")
@@ -113,5 +124,6 @@ export function createProgram(signal: AbortSignal): Command {
   addSync(program, signal);
   addLog(program, signal);
   addBinlog(program, signal);
+  addConnector(program, signal);
   return program;
 }

@@ -44,9 +44,10 @@ export interface Display {
   close(): void;
 }
 
-function plainDisplay(): Display {
+const toStderr = (line: string): void => void process.stderr.write(`${new Date().toISOString()} ${line}\n`);
+
+export function plainDisplay(print = toStderr): Display {
   const last = new Map<number, { phase: string; at: number }>();
-  const print = (line: string): void => void process.stderr.write(`${new Date().toISOString()} ${line}\n`);
   return {
     onProgress(targets) {
       for (const [index, progress] of targets.entries()) {

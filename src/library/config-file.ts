@@ -26,19 +26,19 @@ export function optionName(key: string): string {
   return name === "target" ? "targets" : name;
 }
 
-async function readText(path: string): Promise<string> {
+export async function readText(path: string, what = "config file"): Promise<string> {
   let bytes: Buffer | undefined;
   try {
     if ((await stat(path)).size <= MAX_CONFIG_BYTES) bytes = await readFile(path);
   } catch (error) {
-    throw fileFailure(error, `the config file ${path}`);
+    throw fileFailure(error, `the ${what} ${path}`);
   }
   if (!bytes)
-    throw new TailraceError("usage", `The config file ${path} is over 1 MiB.`, "Check that it is the right file.");
+    throw new TailraceError("usage", `The ${what} ${path} is over 1 MiB.`, "Check that it is the right file.");
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw new TailraceError("usage", `The config file ${path} is not UTF-8 text.`, "Save it as UTF-8.");
+    throw new TailraceError("usage", `The ${what} ${path} is not UTF-8 text.`, "Save it as UTF-8.");
   }
 }
 

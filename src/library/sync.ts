@@ -2,7 +2,9 @@ import type { Reporter } from "../change/context.js";
 import { TailraceError } from "../change/errors.js";
 import { type Holding, Selection, warnOfUnusedIncludes } from "../change/selection.js";
 import { counted } from "../change/units.js";
+import type { Endpoints } from "../pipeline/lane.js";
 import { runPipeline } from "../pipeline/pipeline.js";
+import type { Settings } from "../pipeline/settings.js";
 import { type SourceConnector, sourceConnector, type TargetConnector, targetConnector } from "./adapters.js";
 import { requireSelected, selectsAnything } from "./nothing-selected.js";
 import type { SyncOptions, SyncResult } from "./options.js";
@@ -50,7 +52,16 @@ function requireSoundStart({ from, overlapUntil, resync, retryRejects }: Checked
  * Copies the source into each target, then follows its log. It returns when the signal stops it, at the end of files,
  * or as `once` or `until` say. A failure is a `TailraceError`, and calling again goes on from each target's checkpoint.
  */
-export async function sync(options: SyncOptions): Promise<SyncResult> {
+export function sync(options: SyncOptions): Promise<SyncResult> {
+  return syncThrough(options, (endpoints) => endpoints);
+}
+
+/** For a command that stands in for another tool, and keeps to its ways where they differ. */
+export async function syncThrough(
+  options: SyncOptions,
+  adapt: (endpoints: Endpoints) => Endpoints,
+  overrides: Partial<Settings> = {},
+): Promise<SyncResult> {
   const checked = checkSyncOptions(options);
   const { include, exclude, rename, timeout, name, state, writers, schema, serverId, signal, onProgress } = checked;
   const rules = { include, exclude, rename };
@@ -68,10 +79,10 @@ export async function sync(options: SyncOptions): Promise<SyncResult> {
     const { connect: connectSource } = source;
     const context = { reporter, timeout, name, stateFolder: state, writers };
     const progress = await runPipeline(
-      { ...checked, selection, batch: { operations: checked.batchOps, bytes: checked.batchBytes } },
+      { ...checked, selection, batch: { operations: checked.batchOps, bytes: checked.batchBytes }, ...overrides },
       (await shaped(targets, checked, source.holds, reporter)).map(({ label, shaping, connect }) => {
         const rejects = new RejectFile(label, checked, reporter);
-        return { label, rejects, shaping, connectSource, connectTarget: () => connect({ ...context, rejects }) };
+        return adapt({ label, rejects, shaping, connectSource, connectTarget: () => connect({ ...context, rejects }) });
       }),
       { reporter, signal, onProgress },
     );

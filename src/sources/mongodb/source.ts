@@ -13,7 +13,7 @@ import { Oplog, OplogTail } from "./oplog.js";
 
 const ROLES = "the role read on the database local and on each selected database (and on MongoDB 5.0, clusterMonitor)";
 
-function requireOplog({ hello, peer, isMongos }: MongoConnection): void {
+export function requireOplog({ hello, peer, isMongos }: MongoConnection): void {
   if (hello.setName || isMongos) return;
   if (hello.isreplicaset) {
     const remedy = "Run rs.initiate() on it, or add it to its set.";
