@@ -7,13 +7,13 @@ import { FAULTS } from "../../dist/conformance/faults.js";
 import { sourceConnector, targetConnector } from "../../dist/library/adapters.js";
 import { runPipeline } from "../../dist/pipeline/pipeline.js";
 import { range } from "../support/tables/scenario.js";
-import { addressOf } from "../support/tables/targets.js";
+import { addressOf, SEARCH_KINDS } from "../support/tables/targets.js";
 
 const reporter = { info() {}, warn() {}, altered() {} };
 const WRITING = ["create", "load", "finish", "write", "cascade", "alter", "commit"];
 const CASCADE = "ON DELETE CASCADE ON UPDATE CASCADE";
 
-/** Copies what `before` makes, and follows what `after` does. No target but `mayCopy` may copy a table again. */
+/** Copies what `before` makes, and follows what `after` does. Only `mayCopy` and a search index may copy a table again. */
 export async function expectFollowedBy(kinds, s, before, after, { flags = [], select, mayCopy } = {}) {
   await s.sql(before);
   await s.once(kinds, flags);
@@ -23,7 +23,7 @@ export async function expectFollowedBy(kinds, s, before, after, { flags = [], se
   await s.expectEqual(kinds, { select });
   const copied = JSON.parse(stdout).targets.map((target) => target.copied);
   expect(
-    kinds.filter((kind, place) => copied[place] !== 0 && kind !== mayCopy),
+    kinds.filter((kind, place) => copied[place] !== 0 && kind !== mayCopy && !SEARCH_KINDS.includes(kind)),
     stderr,
   ).toEqual([]);
 }
@@ -35,6 +35,8 @@ export function rowConformanceSuite(kinds, s) {
   async function runWrapped(kind, intercept) {
     const stop = new AbortController();
     const context = { reporter, timeout: 30_000, name: s.name, stateFolder: s.file(kind), writers: 2 };
+    context.rejects = { add: (rejections) => expect(rejections).toEqual([]) };
+    const exclude = s.leftOut.map((table) => `*.${table}`);
     mkdirSync(context.stateFolder, { recursive: true });
     const wrap = (real) =>
       intercepted(real, (method, call) => {
@@ -43,7 +45,7 @@ export function rowConformanceSuite(kinds, s) {
       });
     const source = await sourceConnector([s.source.uri], { ...context, scratchFolder: context.stateFolder });
     const settings = {
-      selection: new Selection({ include: [`${s.name}.*`], exclude: [], rename: [] }, false, "tables"),
+      selection: new Selection({ include: [`${s.name}.*`], exclude, rename: [] }, false, "tables"),
       ...{ once: true, resync: false, onDrift: "stop", readers: 2, retryFor: 60_000 },
       batch: { operations: 6, bytes: 1e6 },
     };
@@ -111,7 +113,7 @@ export function rowConformanceSuite(kinds, s) {
       );
     });
 
-    it("keep the duplicates of a table without a key", async () => {
+    it.skipIf(s.leftOut.includes("bag"))("keep the duplicates of a table without a key", async () => {
       const rows = `(1, 'a', 0.1, ''), (1, 'a', 0.1, ''), (1, 'a', 0.1, ''), (1, 'A', 0.1, ''), (1, 'a ', 0.1, ''),
         (NULL, NULL, NULL, NULL), (NULL, NULL, NULL, NULL), (2, '', 1.2345678, X'00'), (2, NULL, 1.2345678, X'00')`;
       await expectFollowed(

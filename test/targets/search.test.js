@@ -2,12 +2,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { Binary, Decimal128, Double, Long, ObjectId, UUID } from "mongodb";
 import { describe, expect, it } from "vitest";
-import { killRepeatedly } from "../faults/kill-campaign.js";
 import { expectFailure, range, useScenario } from "../support/scenario.js";
 import { describeWithServers } from "../support/suites.js";
-import { FOR_SEARCH } from "../support/workload.js";
-import { conformanceSuite } from "./conformance.js";
 import { searchAccessTests } from "./search/access.js";
+import { searchConnectorTests } from "./search/connector.js";
 import { searchRowTests } from "./search/rows.js";
 
 const BOTH = ["opensearch", "solr"];
@@ -28,19 +26,6 @@ describeWithServers("search targets", { mongodb: true, mysql: ["8.4"], search: B
       const lines = readFileSync(s.file("state/rejects", name), "utf8").split("\n");
       return lines.filter(Boolean).map((line) => JSON.parse(line));
     });
-
-  for (const kind of BOTH) conformanceSuite(kind, s, { takesWhole: true });
-
-  it("ends equal to the source under repeated SIGKILL", { timeout: 400_000 }, async () => {
-    const databases = [s.name, `${s.name}b`];
-    const { faults } = await killRepeatedly({
-      ...{ source: s.source, file: s.file, seed: 1, kills: 8, writes: { databases, ...FOR_SEARCH } },
-      targets: BOTH.map((kind) => s.address(kind)),
-      flags: ["--include", `${s.name}*`, "--name", s.name],
-      compare: () => s.differences(BOTH, { databases }),
-    });
-    expect(faults).toEqual([]);
-  });
 
   it("removes an unset field, and ends without a document that is updated and then deleted", async () => {
     const items = s.db.collection("items");
@@ -215,5 +200,6 @@ describeWithServers("search targets", { mongodb: true, mysql: ["8.4"], search: B
   });
 
   searchAccessTests(s);
+  searchConnectorTests(s);
   searchRowTests(s);
 });

@@ -119,7 +119,12 @@ function checkTree(node: Node, path: string, reporter: Reporter, depth = 0): voi
 }
 
 export async function readConnectorFile(path: string, reporter: Reporter): Promise<Values> {
-  const tree = jsonTree(await readText(path), path, "Correct it.");
+  const content = await readText(path);
+  if (content.trim() === "") throw misconfigured(`${path} is empty.`, "Give mongo-connector's config.");
+  const decomposed = content.split("\n").findIndex((line) => line !== line.normalize());
+  if (decomposed >= 0)
+    reporter.warn(`${path} line ${decomposed + 1} has an accent as a separate character. Names match byte for byte.`);
+  const tree = jsonTree(content, path, "Correct it.");
   if (tree.type !== "object") throw misconfigured(`${path} is not a JSON object.`, "Give mongo-connector's config.");
   checkTree(tree, path, reporter);
   const config = knownOnly(getNodeValue(tree), Object.keys(TOP), "", reporter) as Values;

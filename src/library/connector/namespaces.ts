@@ -98,9 +98,12 @@ export function readNamespaces(given: Values, reporter: Reporter): Namespaces {
   for (const name of include) add({ name });
   for (const [name, rename] of Object.entries(mapping)) add({ name, rename });
   for (const name of gridfs) add({ name, gridfs: true });
-  const all = [...included.values()].sort((a, b) => stars(a.name) - stars(b.name));
+  // Only the order of patterns means anything.
+  const names = [...included.keys()];
+  const ordered = [...names.filter((name) => !stars(name)).sort(), ...names.filter(stars)];
+  const all = ordered.map((name) => included.get(name) as Inclusion);
   for (const name of excluded) requireName(name);
   for (const inclusion of all) requireSound(inclusion, excluded);
   requireApart(all);
-  return { included: all, excluded: [...excluded] };
+  return { included: all, excluded: [...excluded].sort() };
 }

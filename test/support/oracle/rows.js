@@ -5,7 +5,7 @@ import { readJsonlTables } from "./rows/jsonl.js";
 import { heldByMongo, readMongoTables } from "./rows/mongodb.js";
 import { readMysqlDefinitions, readMysqlTables } from "./rows/mysql.js";
 import { heldByPostgres, readPostgresTables } from "./rows/postgres.js";
-import { heldBySearch, readOpenSearchTables } from "./rows/search.js";
+import { heldBySearch, readOpenSearchTables, readSolrTables } from "./rows/search.js";
 import { heldBySqlite, readSqliteTables } from "./rows/sqlite.js";
 
 /** Text is compared by its bytes. `definitions` are compared unless the versions differ or tables are renamed. */
@@ -45,6 +45,15 @@ export function compareRowsMongo(source, client, options = {}) {
 
 export function compareRowsOpenSearch(source, server, options = {}) {
   return compareWith(source, options, (wanted, tables) => readOpenSearchTables(server, wanted, tables), heldBySearch);
+}
+
+/** JSON columns are flattened there, and are left out. */
+export async function compareRowsSolr(source, server, options = {}) {
+  const scope = scopeOf(options);
+  const expected = await readMysqlTables(source, scope.inSource);
+  return compareTables(expected, await readSolrTables(server, scope.inSource, expected), scope, (text, column) =>
+    column.kind === "json" ? null : heldBySearch(text, column),
+  );
 }
 
 /**

@@ -24,6 +24,9 @@ import { addressOf, differencesOf, startTargets } from "./targets.js";
 export { expectFailure, expectSuccess, query, range } from "../scenario.js";
 
 class TableScenario {
+  /** Names of tables that are neither selected nor compared. */
+  leftOut = [];
+
   get sqlite() {
     return this.file("copy.db");
   }
@@ -40,6 +43,7 @@ class TableScenario {
   /** `targets` are kinds or addresses. Unless `flags` has an `--include`, the test's own database is selected. */
   args(targets, flags = [], source = this.source.uri) {
     const include = flags.includes("--include") ? [] : ["--include", `${this.name}.*`];
+    include.push(...this.leftOut.flatMap((table) => ["--exclude", `*.${table}`]));
     const addresses = targets.map((kind) => addressOf(this, kind));
     return ["sync", source, ...addresses, "--state", this.file("state"), "--name", this.name, ...include, ...flags];
   }
@@ -58,7 +62,8 @@ class TableScenario {
 
   /** `options` are those of `../oracle/rows.js`. */
   differences(targets, options) {
-    return differencesOf(this, targets, { databases: [this.name], ...options });
+    const select = (ns) => !this.leftOut.includes(ns.split(".")[1]) && (options?.select?.(ns) ?? true);
+    return differencesOf(this, targets, { databases: [this.name], ...options, select });
   }
 
   async expectEqual(targets, options) {

@@ -3,8 +3,10 @@ import { startReplicaSet } from "../mongod.js";
 import { startMysql } from "../mysqld.js";
 import * as oracle from "../oracle/rows.js";
 import { startPostgres } from "../postgres.js";
+import { startSearchEngines } from "../search.js";
 
 export const KINDS = ["mysql", "postgres", "sqlite", "mongodb", "jsonl"];
+export const SEARCH_KINDS = ["opensearch", "solr"];
 
 /** The servers of those kinds that have one. */
 export async function startTargets(kinds, mysqlOptions) {
@@ -14,12 +16,13 @@ export async function startTargets(kinds, mysqlOptions) {
     mongodb: () => startReplicaSet({}),
   };
   const started = kinds.filter((kind) => starters[kind]).map(async (kind) => [kind, await starters[kind]()]);
-  return Object.fromEntries(await Promise.all(started));
+  const engines = kinds.some((kind) => SEARCH_KINDS.includes(kind)) ? await startSearchEngines() : {};
+  return { ...engines, ...Object.fromEntries(await Promise.all(started)) };
 }
 
 /** What is not a kind is taken as an address. */
 export function addressOf(places, kind) {
-  if (!KINDS.includes(kind)) return kind;
+  if (![...KINDS, ...SEARCH_KINDS].includes(kind)) return kind;
   return places[kind].uri ?? `${kind}:${places[kind]}`;
 }
 
@@ -29,6 +32,8 @@ export async function differencesOf(places, kinds, options) {
     postgres: oracle.compareRowsPostgres,
     sqlite: oracle.compareRowsSqlite,
     jsonl: oracle.compareRowsJsonl,
+    opensearch: oracle.compareRowsOpenSearch,
+    solr: oracle.compareRowsSolr,
     mongodb: (source, target) => oracle.compareRowsMongo(source, target.client, options),
   };
   const differences = [];

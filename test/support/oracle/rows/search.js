@@ -1,5 +1,5 @@
 // A row is a document with a field for each column, but for a key of one column, which is the id.
-import { readOpenSearch } from "../search.js";
+import { readOpenSearch, readSolr } from "../search.js";
 import { jsonText } from "./cells.js";
 
 function cellOf(value, { kind, type }) {
@@ -11,9 +11,9 @@ function cellOf(value, { kind, type }) {
 }
 
 /** An index has no shape, so `expected` lends it that of the source's table. */
-export async function readOpenSearchTables(server, wanted, expected) {
+function tablesOf(found, expected) {
   const tables = new Map();
-  for (const [ns, records] of await readOpenSearch(server, wanted, { fractionsAsText: true })) {
+  for (const [ns, records] of found) {
     const { columns, key } = expected.get(ns) ?? { columns: [], key: [] };
     const isId = ({ name }) => String(key) === name;
     const rows = [...records].map(([id, record]) => {
@@ -27,6 +27,25 @@ export async function readOpenSearchTables(server, wanted, expected) {
     tables.set(ns, { columns, key, rows, faults: extra.map((name) => `the field ${name} is extra`) });
   }
   return tables;
+}
+
+export async function readOpenSearchTables(server, wanted, expected) {
+  return tablesOf(await readOpenSearch(server, wanted, { fractionsAsText: true }), expected);
+}
+
+/** A core shows neither an empty table nor a null. */
+export async function readSolrTables(server, wanted, expected) {
+  const found = await readSolr(server, "store", wanted);
+  for (const [ns, { columns, key }] of expected) {
+    const nulls = columns.filter(({ name }) => String(key) !== name).map(({ name }) => [name, null]);
+    const isJson = (field) => columns.some(({ name, kind }) => kind === "json" && `${field}.`.startsWith(`${name}.`));
+    const cells = (record) => [...record].filter(([field]) => !isJson(field)).map(([field, [text]]) => [field, text]);
+    found.set(
+      ns,
+      new Map([...(found.get(ns) ?? [])].map(([id, record]) => [id, new Map([...nulls, ...cells(record)])])),
+    );
+  }
+  return tablesOf(found, expected);
 }
 
 export function heldBySearch(text, { kind }) {
