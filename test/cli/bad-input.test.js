@@ -16,7 +16,7 @@ describe("bad input", () => {
     [["snyc"], /Did you mean sync/],
     [["sync"], /No source/],
     [["sync", "missing.bson"], /no file missing\.bson/],
-    [["sync", "mysql://127.0.0.1"], /neither a file nor a source/],
+    [["sync", "redis://127.0.0.1:1"], /neither a file nor a source/],
     [["sync", EXAMPLE, "out.db"], /not a target/],
     [["sync", EXAMPLE, "sqlite:"], /names no file/],
     [["sync", EXAMPLE, "sqlite:no/such/folder.db"], /folder exists/],
@@ -49,7 +49,7 @@ describe("bad input", () => {
     ["sync", "mongo://me:hunter2@127.0.0.1:1"],
     ["sync", "mongodb:/me:hunter2@127.0.0.1:1"],
     ["sync", "me:hunter2@127.0.0.1:1"],
-    ["sync", EXAMPLE, "postgres://127.0.0.1:1/?password=hunter2"],
+    ["sync", EXAMPLE, "postgre://127.0.0.1:1/?password=hunter2"],
     ["sync", "--uri=mongodb://me:hunter2@127.0.0.1:1"],
     ["sync", EXAMPLE, "--from", "mongodb://me:hunter2@127.0.0.1:1"],
     ["sync", "--config", "mongodb://me:hunter2@127.0.0.1:1"],
@@ -57,6 +57,12 @@ describe("bad input", () => {
   ])("shows no password for %s %s", async (...args) => {
     const result = await tailrace(...args);
     expectFailure(result, 2);
+    expect(result.stderr).not.toMatch(/hun|ter2/);
+  });
+
+  it("shows no password for a target that cannot be reached", async () => {
+    const result = await tailrace("sync", EXAMPLE, "postgres://127.0.0.1:1/?password=hunter2");
+    expectFailure(result, 1, /cannot be reached/);
     expect(result.stderr).not.toMatch(/hun|ter2/);
   });
 

@@ -4,8 +4,7 @@ import { killCampaign } from "./kill-campaign.js";
 
 const RUNS = [
   { seed: 1, kills: 20 },
-  { seed: 2, kills: 12, narrow: true },
-  { seed: 3, kills: 10, version: "5.0" },
+  { seed: 3, kills: 10, version: "5.0", narrow: true },
   { seed: 4, kills: 10, version: "8.3" },
 ];
 

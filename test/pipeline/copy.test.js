@@ -111,6 +111,8 @@ describeWithMongo("the initial copy", () => {
       await act();
       expect(await copied()).toBeLessThan(1000);
       expectSuccess(await running.exited);
+      // A drop ends the copy at once, and so --once may end before the writes that follow it.
+      await s.once(ALL);
       await s.expectEqual(ALL);
     });
   }

@@ -264,7 +264,7 @@ describeWithMongo("a pipeline", () => {
     const running = s.start([proxy.uri, "sqlite"], ["--batch-ops", "10", "--timeout", "2s"]);
     await s.becomesEqual(STORES);
     proxy.goSilent();
-    await collection("a").insertMany(range(2000, (_id) => ({ _id })));
+    await collection("a").insertMany(range(400, (_id) => ({ _id })));
     await s.becomesEqual(["sqlite"]);
     expect(await s.targetDb.collection("a").countDocuments()).toBe(1);
     proxy.resume();

@@ -2,6 +2,9 @@
 import { describe, it } from "vitest";
 import { findMongod, findMongoTool, findMysqlProgram, findPostgresProgram, MissingProgram } from "./programs.js";
 
+/** A slow case, which only `npm run test:long` runs. */
+export const itWhenLong = it.runIf(import.meta.env.MODE === "long");
+
 /** `describeWithMongo(name, body)`, or `describeWithMongo(name, { version, versions, tools }, body)`. */
 export function describeWithMongo(name, ...rest) {
   const body = rest.pop();

@@ -4,7 +4,7 @@ import { startStandalone } from "../support/mongod.js";
 import { compareRowsMongo } from "../support/oracle/rows.js";
 import { defaultMysqlVersion } from "../support/programs.js";
 import { startProxy } from "../support/proxy.js";
-import { describeWithServers } from "../support/suites.js";
+import { describeWithServers, itWhenLong } from "../support/suites.js";
 import { expectFailure, range, useTables } from "../support/tables/scenario.js";
 import { TableWorkload } from "../support/tables/workload.js";
 import { until } from "../support/wait.js";
@@ -198,19 +198,23 @@ describeWithServers("rows in MongoDB", { mysql: [defaultMysqlVersion], mongodb: 
     await s.expectEqual(MONGO);
   });
 
-  it("ends equal after a random workload, on a replica set and on a standalone server", async () => {
-    const standalone = await startStandalone();
-    onTestFinished(() => standalone.stop());
-    const workload = new TableWorkload(s.source, { seed: 7, rows: 100 });
-    await workload.populate();
-    const sync = () => s.once(["mongodb", standalone.uri], ["--include", "shop.*"]);
-    await sync();
-    for (let round = 0; round < 3; round++) {
-      for (let step = 0; step < 100; step++) await workload.step();
-      if (round === 2) await workload.finish();
+  itWhenLong(
+    "ends equal after a random workload, on a replica set and on a standalone server",
+    async () => {
+      const standalone = await startStandalone();
+      onTestFinished(() => standalone.stop());
+      const workload = new TableWorkload(s.source, { seed: 7, rows: 100 });
+      await workload.populate();
+      const sync = () => s.once(["mongodb", standalone.uri], ["--include", "shop.*"]);
       await sync();
-      for (const { client } of [s.mongodb, standalone])
-        expect(await compareRowsMongo(s.source, client, { databases: ["shop"] })).toEqual([]);
-    }
-  }, 180_000);
+      for (let round = 0; round < 3; round++) {
+        for (let step = 0; step < 100; step++) await workload.step();
+        if (round === 2) await workload.finish();
+        await sync();
+        for (const { client } of [s.mongodb, standalone])
+          expect(await compareRowsMongo(s.source, client, { databases: ["shop"] })).toEqual([]);
+      }
+    },
+    180_000,
+  );
 });

@@ -109,7 +109,8 @@ export class MysqlDialect extends MysqlBulk implements Dialect {
 
   rows(tables: Tables, reporter: Reporter): Promise<RowWriter> {
     this.existing = undefined;
-    return openRowWriter({ session: this.session, notes: this.notes, dialect: this, tables, reporter });
+    const { session, notes, context } = this;
+    return openRowWriter({ session, notes, dialect: this, tables, reporter, writers: context.writers });
   }
 
   propose(ns: string, suffix: string): { name: string; isAltered: boolean } {

@@ -34,6 +34,7 @@ export class Session {
   explainLoss: (() => Promise<TailraceError | undefined>) | undefined;
   private hasOwnSettings = false;
   private second: MysqlConnection | undefined;
+  private side: Session | undefined;
 
   constructor(
     readonly connection: MysqlConnection,
@@ -102,8 +103,19 @@ export class Session {
     await this.second.query(sql);
   }
 
+  /** A session with a transaction of its own, which is closed with this one. */
+  async openSide(): Promise<Session> {
+    this.side = new Session(await this.connection.another(), this.label);
+    return this.side;
+  }
+
+  async closeSide(): Promise<void> {
+    await this.side?.close();
+    this.side = undefined;
+  }
+
   async close(): Promise<void> {
-    await Promise.all([this.connection.close(), this.second?.close()]);
+    await Promise.all([this.connection.close(), this.second?.close(), this.closeSide()]);
   }
 
   async end(how: "COMMIT" | "ROLLBACK"): Promise<void> {

@@ -20,6 +20,11 @@ export function pipelineTag(pipeline: string): string {
   return `_tailrace_${digest(pipeline, 24)}`;
 }
 
+/** Held by the second session of a copy. */
+export function sideLock(pipeline: string): string {
+  return `${pipelineTag(pipeline)}_side`;
+}
+
 /** The claim is stored before any session is ended, so the process that loses one can tell why. */
 export async function takeOver(session: Session, notes: Notes, address: Address, reporter: Reporter): Promise<void> {
   const claim = claims.get(address) ?? randomUUID();
@@ -43,6 +48,8 @@ export async function takeOver(session: Session, notes: Notes, address: Address,
     }
   };
   await seizeLock(session, pipelineTag(notes.pipeline), reporter);
+  await seizeLock(session, sideLock(notes.pipeline), reporter);
+  await session.query(`DO RELEASE_LOCK('${sideLock(notes.pipeline)}')`);
 }
 
 /** The server frees a session's lock only when its statement is over and its transaction rolled back. */

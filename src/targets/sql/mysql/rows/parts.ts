@@ -11,4 +11,5 @@ export interface Parts {
   readonly dialect: Dialect;
   readonly tables: Tables;
   readonly reporter: Reporter;
+  readonly writers: number;
 }

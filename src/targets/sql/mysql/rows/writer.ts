@@ -24,10 +24,10 @@ import { Collations } from "../versions.js";
 import { cascadeRows } from "./cascade.js";
 import { RowEvents } from "./events.js";
 import { isGuessed, mayHaveCascaded, readAs } from "./guessed.js";
-import { loadRows } from "./load.js";
 import type { Parts } from "./parts.js";
 import { PlainRows } from "./plain.js";
 import { mayCascade, type Run, Runs } from "./runs.js";
+import { SideLoad } from "./side-load.js";
 import { type Step, stepsOf } from "./steps.js";
 import { type StoredTable, StoredTables } from "./stored.js";
 
@@ -43,6 +43,7 @@ class MysqlRowWriter implements RowWriter {
   private readonly definitions: Definitions;
   private readonly ddl: Ddl;
   private readonly plain: PlainRows;
+  private readonly loader: SideLoad;
 
   constructor(
     private readonly parts: Parts,
@@ -57,6 +58,7 @@ class MysqlRowWriter implements RowWriter {
     this.statements = new Statements(parts, this.stored, replayer);
     this.ddl = new Ddl(parts, this.stored, this.definitions, programs, replayer);
     this.plain = new PlainRows(parts.session);
+    this.loader = new SideLoad(parts);
     this.replica = {
       execute: (change, naming) => this.statements.execute(change, naming),
       forgo: (change) => this.statements.forgo(change),
@@ -79,11 +81,13 @@ class MysqlRowWriter implements RowWriter {
     this.stored.requireShape(table, changes[0].table);
     await this.guards.require([table]);
     this.parts.session.hasWrites = true;
-    await loadRows(this.parts.session, table, changes, mayExist);
+    await this.loader.load(table, changes, mayExist);
   }
 
   /** A table is made with its indexes. */
-  async finish(): Promise<void> {}
+  finish(): Promise<void> {
+    return this.loader.close();
+  }
 
   async drop(ns: string): Promise<void> {
     this.guards.forget();
