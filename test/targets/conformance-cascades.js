@@ -93,6 +93,14 @@ export function cascadeSuite(kinds, s) {
         DELETE FROM teams WHERE id = 2; COMMIT`,
       ));
 
+    it("end right after a DELETE that joins a parent to its children", () =>
+      expectEqualAfter(
+        `CREATE TABLE p (id INT PRIMARY KEY); INSERT INTO p VALUES (1), (2);
+        CREATE TABLE c (id INT PRIMARY KEY, p INT, FOREIGN KEY (p) REFERENCES p (id) ${CASCADE});
+        INSERT INTO c VALUES (1, 1), (2, 1), (3, 2)`,
+        "DELETE p, c FROM p STRAIGHT_JOIN c ON c.p = p.id WHERE p.id = 1",
+      ));
+
     it("match text as the source's collation does", () =>
       expectFollowedBy(
         kinds,
@@ -128,6 +136,14 @@ export function cascadeSuite(kinds, s) {
         const named = [...stderr.matchAll(/Foreign keys cascade to \w+\.(\w+)/g)].map(([, table]) => table);
         expect(named.sort()).toEqual(["items", "orders", "visits"]);
       }
+    });
+
+    it("are warned of at the start without a copy too, and by name once the log defines them", async () => {
+      const from = ["--from", await s.position()];
+      expect((await s.once(["jsonl"], from)).stderr).toMatch(/If foreign keys cascade/);
+      await s.sql(FAMILY);
+      const { stderr } = await s.once(["jsonl"], from);
+      expect(stderr).toMatch(/If foreign keys cascade.*Foreign keys cascade to \w+\.orders/s);
     });
   });
 }

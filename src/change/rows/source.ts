@@ -60,6 +60,8 @@ export interface ProgramDefinition {
   charset: string;
   collation: string;
   timeZone?: string;
+  /** That of its database when it was made, which its parameters and variables keep. */
+  databaseCollation?: string;
 }
 
 export interface RowPage {

@@ -1,7 +1,7 @@
 import type { Dependent, RowChange } from "../../change/rows/change.js";
 import { isLooselyCompared } from "../../change/rows/collation.js";
 import { type Cell, cellsOf, cellsText, type Row } from "../../change/rows/row.js";
-import type { Column } from "../../change/rows/table.js";
+import type { Column, Table } from "../../change/rows/table.js";
 import type { Tracked } from "../state.js";
 import type { TableSession } from "./session.js";
 
@@ -66,6 +66,20 @@ export function warnOfUnseenCascades({ writer, shared, progress, cascaded }: Tab
   cascaded.set(ns, "");
   shared.reporter.warn(
     `Foreign keys cascade to ${ns}. Before MySQL 9.6 the log omits those rows, and ${progress.target} holds no ` +
+      "rows to work them out from, so they get no lines.",
+  );
+}
+
+export function warnIfCascadedTo(session: TableSession, ns: string, table: Table | undefined): void {
+  if (table?.foreignKeys.some((key) => key.onDelete !== "restrict" || key.onUpdate !== "restrict"))
+    warnOfUnseenCascades(session, ns);
+}
+
+/** With no copy, a table's foreign keys are learnt late or never, so none can be named at the start. */
+export function warnOfUnknownCascades({ writer, shared, progress, checkpoint }: TableSession): void {
+  if (writer.cascade || !checkpoint.adopts) return;
+  shared.reporter.warn(
+    `If foreign keys cascade to a table, the log omits those rows before MySQL 9.6. ${progress.target} holds no ` +
       "rows to work them out from, so they get no lines.",
   );
 }

@@ -8,7 +8,7 @@ import {
 } from "../../change/rows/source.js";
 import { Copier, partsFor } from "../copier.js";
 import type { Tracked } from "../state.js";
-import { warnOfUnseenCascades } from "./cascades.js";
+import { warnIfCascadedTo } from "./cascades.js";
 import type { TableSession } from "./session.js";
 
 /** Copies every table that is not whole, from a snapshot that stands at the checkpoint. */
@@ -57,8 +57,7 @@ export class TableCopy extends Copier<TableSession, RowChange> {
       catalog.delete(ns);
       return session.save();
     }
-    if (definition.table.foreignKeys.some((key) => key.onDelete !== "restrict" || key.onUpdate !== "restrict"))
-      warnOfUnseenCascades(session, ns);
+    warnIfCascadedTo(session, ns, definition.table);
     if (copy && !isLost && definition.table.key.length > 0) {
       this.resumed.add(ns);
       catalog.update(ns, { looseUntil: snapshot.end ?? catalog.get(ns)?.looseUntil });

@@ -2,6 +2,7 @@ import { splitNamespace } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
 import type { Effect, SchemaChange } from "../../change/rows/change.js";
 import type { Tracked } from "../state.js";
+import { warnIfCascadedTo } from "./cascades.js";
 import type { TableSession } from "./session.js";
 import { requireRunnable } from "./statements.js";
 
@@ -13,6 +14,18 @@ function keepsOldColumns({ before, table, columns, movesRows }: EffectOf<"alter"
   const isUnmoved = (origin: (typeof columns)[number], place: number): boolean =>
     "kept" in origin && before.columns[origin.kept]?.name === table.columns[place]?.name;
   return columns.filter(isUnmoved).length === before.columns.length;
+}
+
+const BY_CHANCE = /\b(UUID\w*|SYS_GUID|RAND|RANDOM_BYTES|SYSDATE)\s*\(/i;
+
+/** Whether a replica that runs it may get other rows: by chance, or because it stores them in another order. */
+function isUnrepeatable({ before, columns, movesRows }: EffectOf<"alter">, { statement }: SchemaChange): boolean {
+  if (!before) return false;
+  const computes = columns.some((origin) => "computed" in origin);
+  if (computes && BY_CHANCE.test(statement.text)) return true;
+  if (before.key.length > 0 && (before.engine ?? "innodb") === "innodb") return false;
+  const numbersRows = computes && /\b(AUTO_INCREMENT|SERIAL)\b/i.test(statement.text);
+  return numbersRows || (movesRows && /\bIGNORE\b/i.test(statement.text));
 }
 
 /** Follows one statement of DDL, in the catalog and in the target. The caller commits before `apply` and after it. */
@@ -49,6 +62,7 @@ export class SchemaStep {
     if (effect.action === "rename") return effect.isView ? this.renameView(effect) : this.rename(effect);
     if ("program" in effect) return this.program(effect);
     if (!session.isSelected(effect.ns)) return;
+    if ("table" in effect) warnIfCascadedTo(session, effect.ns, effect.table);
     if (effect.action === "create") return this.create(effect);
     if (effect.action === "alter") return this.alter(effect);
     if (effect.action === "drop") return this.drop(effect.ns);
@@ -96,7 +110,8 @@ export class SchemaStep {
     const lacksPartner = session.inOverlap || !this.change.effects.every(({ ns }) => this.has(ns));
     if (effect.movesRows && (!session.writer.replica || lacksPartner))
       return "an ALTER moved rows without logging them";
-    if (session.writer.replica) return undefined;
+    if (session.writer.replica)
+      return isUnrepeatable(effect, this.change) ? "an ALTER may give other rows when it is run again" : undefined;
     if (!effect.table || !effect.before) return "it was altered, and the log does not show its shape";
     return effect.columns.some((origin) => "computed" in origin)
       ? "an ALTER changed its values without logging them"

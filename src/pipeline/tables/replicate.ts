@@ -5,6 +5,7 @@ import { warnOfUnusedIncludes } from "../../change/selection.js";
 import type { Goal } from "../follower.js";
 import { type Opening, untilIsPast } from "../ledger.js";
 import { pause } from "../pause.js";
+import { warnOfUnknownCascades } from "./cascades.js";
 import { TableCopy } from "./copy.js";
 import { TableFollow } from "./follow.js";
 import { prepareCopy, prepareReplay, resume } from "./prepare.js";
@@ -72,6 +73,7 @@ export async function replicateTables(
     });
   } else {
     await (checkpoint.preparing ? prepareReplay(session) : resume(session, restart));
+    warnOfUnknownCascades(session);
     session.report();
     onStarted();
   }

@@ -62,6 +62,7 @@ export class RowBatch {
     try {
       const tracked = session.isSelected(ns) ? await session.trackExisting(ns) : undefined;
       const steps = await cascades.stepsOf(change);
+      if (steps.some(({ set }) => !set)) session.cascadingDeletes.add(change.origin);
       if (cascades.areNative(steps, tracked)) return this.keep(change, tracked as Tracked);
       change.dependents = undefined;
       const mayGoFirst = cascades.mayGoFirst(steps, ns, this.pending);
@@ -133,6 +134,10 @@ export class RowBatch {
     }
     // The rest of the copy will bring that row.
     if (tracked.copy && reason === "missing") return;
+    // A DELETE that joins a parent to its children may log some of them after the parent, which has taken them along.
+    const isChild = change.op === "delete" && change.table.foreignKeys.some(({ onDelete }) => onDelete === "cascade");
+    if (isChild && session.cascadingDeletes.has(change.origin) && session.source.data)
+      throw new StartAgain([ns], "the log deletes a row that a foreign key may have deleted already");
     const mayRepair =
       shared.settings.onDrift === "repair" || this.isLoose(tracked) || session.isBefore(tracked.readUntil);
     if (mayRepair && session.source.data) throw new StartAgain([ns], `${FOUND[reason]} in ${progress.target}`);

@@ -1,3 +1,4 @@
+import type { Origin } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
 import type { Bookmark } from "../../change/position.js";
 import type { ProgramDefinition, TableSource } from "../../change/rows/source.js";
@@ -28,6 +29,8 @@ export class TableSession extends Ledger<TableSource> {
   readonly programs: Notes;
   /** For a stream: the tables that foreign keys cascade to, which each run warns of. */
   readonly cascaded: Notes;
+  /** The transactions in which a delete has cascaded. */
+  readonly cascadingDeletes = new WeakSet<Origin>();
 
   constructor(
     opening: Opening<TableSource>,

@@ -69,6 +69,26 @@ describePair("DDL in MySQL", (s) => {
     await s.expectEqual(MYSQL);
   });
 
+  it("copies again after an ALTER that hangs on the order of rows or on chance, and after no other", async () => {
+    const alters = {
+      keyed: ["(v INT PRIMARY KEY, w INT)", "ALTER TABLE keyed ADD id INT AUTO_INCREMENT UNIQUE"],
+      keyless: ["(v INT, w INT)", "ALTER TABLE keyless ADD id INT AUTO_INCREMENT PRIMARY KEY"],
+      // MySQL refuses these.
+      ...(SOURCE === "mariadb" && {
+        lucky: ["(v INT PRIMARY KEY, w INT)", "ALTER TABLE lucky ADD u CHAR(36) DEFAULT (UUID())"],
+        thinned: ["(v INT, w INT)", "ALTER IGNORE TABLE thinned ADD UNIQUE (w)"],
+      }),
+    };
+    for (const [name, [columns]] of Object.entries(alters))
+      await s.sql(`CREATE TABLE ${name} ${columns}; INSERT INTO ${name} VALUES (1, 0), (2, 0), (3, 0)`);
+    await s.once(MYSQL);
+    for (const [name, [, sql]] of Object.entries(alters)) await s.sql(`UPDATE ${name} SET v = 9 WHERE v = 1; ${sql}`);
+    const { stderr } = await s.once(MYSQL);
+    await s.expectEqual(MYSQL);
+    const copied = [...stderr.matchAll(/\.(\w+) will be copied again/g)].map(([, name]) => name);
+    expect(copied).toEqual(Object.keys(alters).slice(1));
+  });
+
   it("follows only the selected part of a statement", async () => {
     await s.sql(`CREATE TABLE cart (id INT PRIMARY KEY); CREATE TABLE gone (id INT); CREATE TABLE x_old (id INT);
       INSERT INTO cart VALUES (1); CREATE DATABASE ${s.name}_misc`);

@@ -7,11 +7,11 @@ export const SOURCE = defaultMysqlVersion;
 export const TARGET = process.env.TAILRACE_TEST_MYSQL_TARGET || SOURCE;
 export const MYSQL = ["mysql"];
 
-export function describePair(name, body, { targetArgs = [] } = {}) {
-  describeWithServers(`${name}, from ${SOURCE} to ${TARGET}`, { mysql: [SOURCE, TARGET] }, () => {
+export function describePair(name, body, { targetArgs = [], from = SOURCE, to = TARGET } = {}) {
+  describeWithServers(`${name}, from ${from} to ${to}`, { mysql: [from, to] }, () => {
     const args = ["--log-bin-trust-function-creators", "--event-scheduler=ON"];
-    const source = { version: SOURCE, args: [...args, "--local-infile", "--binlog-format=ROW"] };
-    body(useTables({ source, targets: MYSQL, mysql: { version: TARGET, args: [...args, ...targetArgs] } }));
+    const source = { version: from, args: [...args, "--local-infile", "--binlog-format=ROW"] };
+    body(useTables({ source, targets: MYSQL, mysql: { version: to, args: [...args, ...targetArgs] } }));
   });
 }
 

@@ -1,22 +1,8 @@
 import { createReadStream, writeFileSync } from "node:fs";
-import { describe, expect, it } from "vitest";
+import { expect, it } from "vitest";
 import { expectFailure } from "../../support/tables/scenario.js";
-import { until } from "../../support/wait.js";
-import { describePair, inTarget, MYSQL, plainUser, SOURCE, TARGET, WAYS } from "./pair.js";
-
-const TABLES = `CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v INT);
-  CREATE TABLE trail (id INT AUTO_INCREMENT PRIMARY KEY, what VARCHAR(20))`;
-const PROGRAMS = [
-  `CREATE FUNCTION f(x INT) RETURNS INT DETERMINISTIC MODIFIES SQL DATA
-    BEGIN INSERT INTO tally VALUES ('function'); RETURN x + 1; END`,
-  "CREATE TRIGGER second AFTER INSERT ON t FOR EACH ROW INSERT INTO tally VALUES ('trigger')",
-  "CREATE TRIGGER first AFTER INSERT ON t FOR EACH ROW PRECEDES second BEGIN INSERT INTO tally VALUES ('earlier'); END",
-  "CREATE PROCEDURE p(x INT) BEGIN INSERT INTO tally VALUES (CONCAT('procedure', x)); END",
-  "CREATE VIEW z AS SELECT id, v FROM t WHERE v > 0",
-  "CREATE VIEW a AS SELECT id FROM z",
-  "CREATE EVENT off ON SCHEDULE EVERY 1 SECOND DISABLE DO INSERT INTO tally VALUES ('off')",
-  "CREATE EVENT e ON SCHEDULE EVERY 1 DAY STARTS '2037-01-01' DO INSERT INTO tally VALUES ('event')",
-];
+import { describePair, inTarget, MYSQL, plainUser, SOURCE, TARGET } from "./pair.js";
+import { definePrograms, programSuite, TABLES } from "./programs.js";
 
 describePair(
   "MySQL as a replica",
@@ -24,48 +10,8 @@ describePair(
     const follow = async (targets = MYSQL, flags = []) => {
       expect((await s.once(targets, flags)).stderr).not.toMatch(/copied again/);
     };
-    const define = async () => {
-      for (const sql of PROGRAMS) await s.sql(sql);
-    };
 
-    describe.each(WAYS)("with rows as %s", (way, addresses) => {
-      it.each([
-        ["STATEMENT", "copy"],
-        ["STATEMENT", "log"],
-        ["MIXED", "log"],
-        ["ROW", "copy"],
-      ])("does each program's writes once under %s, with definitions from the %s", async (format, origin) => {
-        await s.sql(`SET binlog_format = ${format}; ${TABLES}; CREATE TABLE tally (what VARCHAR(20))`);
-        const targets = await addresses(s);
-        if (origin === "copy") await define();
-        await s.once(targets);
-        if (origin === "log") await define();
-        await s.sql("INSERT INTO t (v) VALUES (f(1)); SELECT f(2); CALL p(7); INSERT INTO z (v) VALUES (3)");
-        // Under MIXED this is logged as rows, between statements.
-        if (format !== "STATEMENT")
-          await s.sql("INSERT INTO t (v) VALUES (LENGTH(UUID())); INSERT INTO t (v) VALUES (5)");
-        await s.sql("ALTER EVENT e ON SCHEDULE EVERY 1 DAY STARTS NOW() + INTERVAL 1 SECOND ENABLE");
-        await until(async () => (await s.sql("SELECT 1 FROM tally WHERE what = 'event'")).length > 0, "the event");
-        await follow(targets);
-        await s.expectEqual(MYSQL, way === "SQL" ? { definitions: false } : {});
-        const counts = await inTarget(s, "SELECT what, COUNT(*) n FROM tally GROUP BY what");
-        const fired = format === "STATEMENT" ? "2" : "4";
-        expect(Object.fromEntries(counts.map(({ what, n }) => [what, n]))).toEqual({
-          ...{ function: "2", trigger: fired, earlier: fired, procedure7: "1", event: "1" },
-        });
-        const mine = "_SCHEMA = DATABASE() ORDER BY";
-        const events = await inTarget(
-          s,
-          `SELECT STATUS s FROM information_schema.EVENTS WHERE EVENT${mine} EVENT_NAME`,
-        );
-        expect(events.map((event) => event.s).join()).toMatch(/^(SLAVE|REPLICA_)SIDE_DISABLED,DISABLED$/);
-        const order = `SELECT TRIGGER_NAME n FROM information_schema.TRIGGERS WHERE TRIGGER${mine} ACTION_ORDER`;
-        expect(await inTarget(s, order)).toEqual([{ n: "first" }, { n: "second" }]);
-        // The target's own users still fire its triggers.
-        await inTarget(s, "DELETE FROM tally; INSERT INTO t (v) VALUES (1); CALL p(1); SELECT * FROM a");
-        expect(await inTarget(s, "SELECT * FROM tally")).toHaveLength(3);
-      });
-    });
+    programSuite(s);
 
     it("runs each statement with its logged context", async () => {
       await s.sql(`SET binlog_format = STATEMENT;
@@ -87,6 +33,18 @@ describePair(
         `INSERT INTO ${s.name}.t (v) VALUES (DATABASE())`,
       ])
         await s.sql(sql);
+      await follow();
+      await s.expectEqual(MYSQL);
+    });
+
+    it("copies a function with the character set that its database had when it was made", async () => {
+      await s.sql(`SET binlog_format = STATEMENT; ${TABLES}; ALTER DATABASE ${s.name} CHARACTER SET latin1;
+        CREATE FUNCTION bytes(x VARCHAR(9)) RETURNS INT DETERMINISTIC RETURN LENGTH(x);
+        ALTER DATABASE ${s.name} CHARACTER SET utf8mb4`);
+      await s.once(MYSQL);
+      await s.sql(
+        "INSERT INTO t (v) VALUES (bytes('é')); CREATE TABLE later (v TEXT); INSERT INTO later VALUES ('😀')",
+      );
       await follow();
       await s.expectEqual(MYSQL);
     });
@@ -143,7 +101,7 @@ describePair(
     it("renames in definitions and in statements", async () => {
       await s.sql(`SET binlog_format = STATEMENT; ${TABLES}; CREATE TABLE tally (what VARCHAR(20));
         CREATE TABLE c (t INT, FOREIGN KEY (t) REFERENCES t (id) ON DELETE CASCADE)`);
-      await define();
+      await definePrograms(s);
       const [from, to] = [s.name, `${s.name}_copy`];
       const flags = ["--rename", `${from}.*=${to}.*`];
       await s.once(MYSQL, flags);
@@ -164,6 +122,18 @@ describePair(
       await s.sql("INSERT INTO t (v) SELECT id FROM trail");
       expectFailure(await s.tryOnce(MYSQL, flags), 1, /needs .*trail, which is not selected/);
     });
+
+    it.each(["INSERT", "INSERT IGNORE"])(
+      "stops at an %s whose foreign key has no parent in the target",
+      async (verb) => {
+        await s.sql(`SET binlog_format = STATEMENT; ${TABLES}; INSERT INTO t VALUES (1, 1);
+        CREATE TABLE c (t INT, FOREIGN KEY (t) REFERENCES t (id))`);
+        const flags = ["--exclude", `${s.name}.t`];
+        await s.once(MYSQL, flags);
+        await s.sql(`${verb} INTO c VALUES (1)`);
+        expectFailure(await s.tryOnce(MYSQL, flags), 1, `points to ${s.name}.t, which it lacks`, /Select that table/);
+      },
+    );
 
     it("stops at a statement that is bound for another engine", async () => {
       await s.sql(TABLES);

@@ -67,6 +67,7 @@ function programOf({ ns, kind, database, on, sql, settings }: Described): Progra
     charset: settings.character_set_client ?? "utf8mb4",
     collation: settings.collation_connection ?? "utf8mb4_general_ci",
     timeZone: settings.time_zone ?? undefined,
+    databaseCollation: settings["Database Collation"] ?? undefined,
   };
 }
 

@@ -91,8 +91,17 @@ export class Programs {
     return { run, witness };
   }
 
-  async install(programs: ProgramDefinition[], naming: Naming, owns: (ns: string) => boolean): Promise<void> {
+  /** A program keeps the collation that its database has at that moment. The caller puts each database's own back. */
+  async install(
+    programs: ProgramDefinition[],
+    naming: Naming,
+    owns: (ns: string) => boolean,
+    collate: (ns: string, collation: string) => Promise<void>,
+  ): Promise<void> {
     const nameOf = ({ ns, on }: ProgramDefinition): string => besideTable(naming(ns), on && naming(on));
+    // A trigger whose table is renamed into another database must leave that one alone.
+    const homeOf = ({ ns }: ProgramDefinition): string =>
+      splitTableNamespace(naming(tableNamespace(splitTableNamespace(ns)[0])))[0];
     const wanted = new Set(programs.map(nameOf));
     for (const result of await this.parts.session.queryAll(LISTING)) {
       for (const { k, d, n } of result.rows<Record<"k" | "d" | "n", string>>()) {
@@ -104,6 +113,8 @@ export class Programs {
     for (let left = programs; left.length > 0; ) {
       const failed = new Map<ProgramDefinition, MysqlError>();
       for (const program of left) {
+        const isHome = splitTableNamespace(nameOf(program))[0] === homeOf(program);
+        if (program.databaseCollation && isHome) await collate(nameOf(program), program.databaseCollation);
         const lack = await this.create(program, (ns) =>
           ns === program.ns && program.on ? nameOf(program) : naming(ns),
         );

@@ -16,7 +16,7 @@ import type { Collations } from "../versions.js";
 const UTF8MB4_GENERAL = 45;
 const SHORT_BYTES = 4096;
 const WRITE = /^(INSERT|UPDATE|DELETE|REPLACE)/i;
-const NO_FOREIGN_KEY_CHECKS = 1 << 26;
+export const NO_FOREIGN_KEY_CHECKS = 1 << 26;
 
 export type Text = Pick<Statement, "bytes" | "names"> & { context: QueryContext };
 

@@ -9,10 +9,11 @@ import { type Command, parseCommand } from "../../../../formats/ddl/syntax/comma
 import { settingsOf } from "../../../../formats/ddl/syntax/settings.js";
 import type { Parts } from "../rows/parts.js";
 import type { StoredTables } from "../rows/stored.js";
-import { editsOf, type Replayer } from "./replayer.js";
+import { editsOf, NO_FOREIGN_KEY_CHECKS, type Replayer } from "./replayer.js";
 import { TemporaryTables } from "./temporary.js";
 
 const NO_LOCAL_FILES = [1148, 3948, 4166];
+const NO_PARENT = 1452;
 const UNKNOWN_DEFINER = 1449;
 const UTF8 = { client: 45, connection: 45, server: 45 };
 const DRIFT_REMEDY = "If the target has drifted from the source, copy again with --resync. Nothing is lost.";
@@ -43,6 +44,12 @@ function loadEdits({ load }: Statement): Edit[] {
   if (!load) return [];
   const duplicates = load.duplicates === "error" ? "" : load.duplicates;
   return [{ start: load.start, end: load.end, text: ` LOCAL INFILE 'logged' ${duplicates} INTO` }];
+}
+
+/** Whether a row whose parent is missing would be left out, with no error. */
+function mayPassOverRows({ context, load, bytes }: Statement): boolean {
+  if ((context.options ?? 0) & NO_FOREIGN_KEY_CHECKS) return false;
+  return load !== undefined || /\bIGNORE\b/i.test(bytes.toString("latin1"));
 }
 
 /** Runs writes that are logged as SQL. */
@@ -82,16 +89,32 @@ export class Statements {
           `${ns} there lacks its defaults`,
           "Set binlog_format=ROW on the source, then copy again with --resync.",
         );
+      if (table && mayPassOverRows(change.statement)) await this.requireParents(change, [ns]);
       if (table) await this.stored.beginWrite(table);
     }
     session.hasWrites = true;
     try {
       await this.run(change, naming);
     } catch (error) {
+      if (hasErrno(error, NO_PARENT)) await this.requireParents(change, real);
       if (!hasErrno(error, Errno.unknownTable)) throw this.explained(change, error);
       // A session may have made it before the copy began.
       for (const ns of [...real, ...change.reads.map(naming)]) await tables.expect(ns);
       throw lacking(error.serverMessage);
+    }
+  }
+
+  /** A statement checks foreign keys, and so reads their parents. */
+  private async requireParents(change: StatementChange, written: string[]): Promise<void> {
+    for (const ns of written) {
+      for (const { parent } of (await this.stored.recent(ns))?.shape.foreignKeys ?? []) {
+        if (await this.stored.recent(parent)) continue;
+        throw this.refusal(
+          change,
+          `a foreign key of ${ns} points to ${parent}, which it lacks`,
+          "Select that table too, or set binlog_format=ROW on the source. Then copy again with --resync.",
+        );
+      }
     }
   }
 
@@ -138,7 +161,7 @@ export class Statements {
       throw this.refusal(
         change,
         "its user may not set pseudo_thread_id",
-        "Grant it SESSION_VARIABLES_ADMIN, or SUPER.",
+        `Grant it ${this.parts.session.server.isMariadb ? "BINLOG REPLAY" : "SESSION_VARIABLES_ADMIN"}, or SUPER.`,
       );
     const database = await this.replayer.databaseFor(context, naming);
     const edits = [...loadEdits(statement), ...(database === context.database ? [] : databaseEdits(statement))];

@@ -61,9 +61,15 @@ class MysqlRowWriter implements RowWriter {
       execute: (change, naming) => this.statements.execute(change, naming),
       forgo: (change) => this.statements.forgo(change),
       install: async (databases, wanted, naming, owns) => {
-        for (const database of databases) await this.definitions.setDatabase({ ...database, ns: naming(database.ns) });
+        const setDatabases = async (): Promise<void> => {
+          for (const { ns, collation } of databases) await this.definitions.setDatabase({ ns: naming(ns), collation });
+        };
+        await setDatabases();
         this.guards.forget();
-        await programs.install(wanted, naming, owns);
+        await programs.install(wanted, naming, owns, (ns, collation) =>
+          this.definitions.setDatabase({ ns, collation }),
+        );
+        await setDatabases();
       },
     };
   }
