@@ -42,10 +42,15 @@ export async function readText(path: string, what = "config file"): Promise<stri
   }
 }
 
+/** Only an integer that a number would round stays a bigint. */
+function exactNumber(_key: unknown, value: unknown): unknown {
+  return typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : value;
+}
+
 function parse(text: string, path: string): unknown {
   const lineCounter = new LineCounter();
   // The library's own messages quote the line, which may hold a password.
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "silent" });
+  const document = parseDocument(text, { lineCounter, intAsBigInt: true, prettyErrors: false, logLevel: "silent" });
   const [problem] = [...document.errors, ...document.warnings];
   const remedy = "Correct it. In YAML, put quotes around a value that begins with * or holds ': ' or ' #'.";
   if (problem) {
@@ -54,7 +59,7 @@ function parse(text: string, path: string): unknown {
     throw new TailraceError("usage", `${path} line ${line}, column ${col}, is not YAML or JSON: ${cause}.`, remedy);
   }
   try {
-    return document.toJS();
+    return document.toJS({ reviver: exactNumber });
   } catch {
     throw new TailraceError("usage", `${path} has a value that begins with *, which YAML takes for an alias.`, remedy);
   }

@@ -7,6 +7,12 @@ type Operand = null | boolean | number | bigint | string | Date;
 /** Takes the nodes at one path. */
 type Test = (nodes: Node[]) => boolean;
 
+interface Comparison {
+  path: Path;
+  /** All but null. */
+  operands: Operand[];
+}
+
 const MAX_DEPTH = 8;
 const ORDERS: Record<string, (order: number) => boolean> = {
   $gt: (order) => order > 0,
@@ -79,6 +85,7 @@ function testOf(operator: string, given: unknown, field: string): Test {
   if (takesList && !Array.isArray(given)) throw new ShapeSyntaxError(`${where} needs a list`);
   const operands = (takesList ? (given as unknown[]) : [given]).map((value) => operandOf(value, where));
   const holds = ORDERS[operator];
+  if (holds && operands[0] === null) throw new ShapeSyntaxError(`${where} needs a value other than null`);
   if (holds) return (nodes) => nodes.flatMap(scalarsOf).some((value) => holds(compare(value, operands[0] as Operand)));
   const isAmong = oneOf(operands);
   return operator === "$ne" || operator === "$nin" ? (nodes) => !isAmong(nodes) : isAmong;
@@ -90,17 +97,19 @@ function entriesOf(value: unknown, what: string): [string, unknown][] {
   return entries;
 }
 
-function compile(query: unknown, paths: Path[], depth: number): Condition["holds"] {
+function compile(query: unknown, found: Comparison[], depth: number): Condition["holds"] {
   if (depth > MAX_DEPTH) throw new ShapeSyntaxError(`where is nested more than ${MAX_DEPTH} deep`);
   const parts = entriesOf(query, "where").map(([name, given]): Condition["holds"] => {
     if (name === "$and" || name === "$or") {
       if (!Array.isArray(given) || given.length === 0) throw new ShapeSyntaxError(`${name} needs a list of conditions`);
-      const members = given.map((member) => compile(member, paths, depth + 1));
+      const members = given.map((member) => compile(member, found, depth + 1));
       return (record) => members[name === "$and" ? "every" : "some"]((holds) => holds(record));
     }
     const path = parsePath(name);
-    paths.push(path);
-    const tests = entriesOf(isMap(given) ? given : { $eq: given }, name).map((entry) => testOf(...entry, name));
+    const entries = entriesOf(isMap(given) ? given : { $eq: given }, name);
+    const tests = entries.map((entry) => testOf(...entry, name));
+    const operands = entries.flatMap(([operator, value]) => (operator === "$exists" ? [] : (value as Operand)));
+    found.push({ path, operands: operands.filter((operand) => operand !== null) });
     return (record) => {
       const nodes = nodesAt(record, path);
       return tests.every((test) => test(nodes));
@@ -111,6 +120,17 @@ function compile(query: unknown, paths: Path[], depth: number): Condition["holds
 
 /** Reads a part of MongoDB's query language, which serves rows too. */
 export function parseCondition(query: unknown): Condition {
-  const paths: Path[] = [];
-  return { paths, holds: compile(query, paths, 1) };
+  const found: Comparison[] = [];
+  const holds = compile(query, found, 1);
+  const isStranger = (value: Scalar, operands: Operand[]): boolean =>
+    value !== null && operands.length > 0 && operands.every((operand) => Number.isNaN(compare(value, operand)));
+  const incomparable = (record: Branch): Path[] =>
+    found
+      .filter(({ path, operands }) =>
+        nodesAt(record, path)
+          .flatMap(scalarsOf)
+          .some((value) => isStranger(value, operands)),
+      )
+      .map(({ path }) => path);
+  return { paths: found.map(({ path }) => path), holds, incomparable };
 }

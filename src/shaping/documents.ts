@@ -1,10 +1,12 @@
 import { serialize } from "bson";
 import { BUCKETS_PREFIX, type RecordChange, siteOf, splitNamespace } from "../change/change.js";
+import type { Reporter } from "../change/context.js";
 import { TailraceError } from "../change/errors.js";
 import { fold } from "../change/fold.js";
 import type { Misfit } from "../change/target.js";
 import { decodeDocument } from "../formats/bson/decode.js";
 import { netDocument } from "../formats/patch/net-effect.js";
+import { warnOfDoubts } from "./doubts.js";
 import { shapeFields } from "./fields.js";
 import { type Shape, unshapeable } from "./shape.js";
 import { isUnchanged, nodeOf, transformed } from "./transform.js";
@@ -15,8 +17,9 @@ export function refuseTimeSeries(ns: string): void {
   throw unshapeable("The log holds a time series as packed buckets, which cannot be shaped.", ns);
 }
 
-async function shapedMembers(document: Buffer, shape: Shape): Promise<Members | undefined> {
+async function shapedMembers(document: Buffer, shape: Shape, reporter: Reporter): Promise<Members | undefined> {
   const original = membersOf(document);
+  warnOfDoubts(original, shape, reporter);
   if (shape.where && !shape.where.holds(original)) return undefined;
   const id = original.get("_id") as BsonLeaf;
   const record = shape.transform
@@ -38,9 +41,10 @@ export async function shapedDocument(
   change: RecordChange,
   document: Buffer,
   shape: Shape,
+  reporter: Reporter,
 ): Promise<Members | undefined> {
   try {
-    return await shapedMembers(document, shape);
+    return await shapedMembers(document, shape, reporter);
   } catch (error) {
     throw error instanceof TailraceError ? error.at(siteOf(change)) : error;
   }
@@ -55,6 +59,7 @@ export async function shapedChange(
   shape: Shape,
   overlap: boolean,
   misfits: Misfit[],
+  reporter: Reporter,
 ): Promise<RecordChange | undefined> {
   const last = run.at(-1) as RecordChange;
   const bare = { ns: last.ns, origin: last.origin, key: last.key, keyText: last.keyText };
@@ -68,8 +73,9 @@ export async function shapedChange(
     return undefined;
   }
   const document = netDocument(net, undefined, overlap, misfits);
-  const record = document && (await shapedDocument(last, document, shape));
-  if (!record) return { ...bare, op: "delete" };
+  const record = document && (await shapedDocument(last, document, shape, reporter));
+  const isNew = run[0]?.op === "insert" && !overlap && !shape.keepDeleted;
+  if (!record) return isNew ? undefined : { ...bare, op: "delete" };
   for (const [name, time] of Object.entries(deletion ?? {})) record.set(name, nodeOf(time));
-  return { ...bare, op: "replace", after: toBson(record) };
+  return { ...bare, op: isNew ? "insert" : "replace", after: toBson(record) };
 }

@@ -1,3 +1,4 @@
+import { requireExactSpelling } from "./doubts.js";
 import { type Path, type Shape, unshapeable } from "./shape.js";
 import { BsonLeaf, isBranch, type Leaf, type Members, type Node, opened, scalarText } from "./tree.js";
 
@@ -90,6 +91,7 @@ function rename(record: Members, from: Path, to: Path): void {
 
 /** Does a shape's work on fields, in place. `key` names those that `include` cannot leave out. */
 export function shapeFields(record: Members, shape: Shape, key: readonly string[]): void {
+  requireExactSpelling(record, shape);
   if (shape.include) project(record, [...shape.include, ...key.map((name) => [name])]);
   for (const path of shape.exclude) replaceAt(record, path, () => undefined);
   for (const path of shape.mask) replaceAt(record, path, masked);

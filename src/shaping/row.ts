@@ -3,6 +3,7 @@ import type { Reporter } from "../change/context.js";
 import type { Cell, Row } from "../change/rows/row.js";
 import type { Column } from "../change/rows/table.js";
 import { CellLeaf } from "./cell-leaf.js";
+import { warnOfDoubts } from "./doubts.js";
 import { shapeFields } from "./fields.js";
 import { liftedCell } from "./lift.js";
 import type { TablePlan } from "./table-plan.js";
@@ -60,6 +61,7 @@ export async function shapedCells(
   const named = <Value>(convert: (cell: Cell, column: Column) => Value): [string, Value][] =>
     source.columns.map((column, place) => [column.name, convert(row.cell(place) as Cell, column)]);
   let record: Members | undefined = new Map(named((cell, column) => new CellLeaf(column, cell)));
+  warnOfDoubts(record, shape, reporter);
   if (shape.where && !shape.where.holds(record)) return undefined;
   if (shape.transform) {
     const given = Object.fromEntries(named((cell) => (Buffer.isBuffer(cell) ? Buffer.from(cell) : cell)));

@@ -12,6 +12,8 @@ export type Transform = (record: Document, context: { ns: string }) => Document 
 export interface Condition {
   paths: Path[];
   holds(record: Branch): boolean;
+  /** The paths at which the record has a value that none of their operands can be compared with. */
+  incomparable(record: Branch): Path[];
 }
 
 export interface Lift {

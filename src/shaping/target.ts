@@ -29,7 +29,7 @@ export class ShapedTarget implements Target {
   constructor(
     private readonly inner: Target,
     private readonly shapes: Shapes,
-    reporter: Reporter,
+    private readonly reporter: Reporter,
   ) {
     this.atomic = inner.atomic;
     this.ddlCommits = inner.ddlCommits ?? false;
@@ -65,7 +65,7 @@ export class ShapedTarget implements Target {
     refuseTimeSeries(ns);
     const shaped: RecordChange[] = [];
     for (const change of changes) {
-      const record = await shapedDocument(change, change.after as Buffer, shape);
+      const record = await shapedDocument(change, change.after as Buffer, shape, this.reporter);
       const { op, origin, key, keyText } = change;
       if (record) shaped.push({ op, ns, origin, key, keyText, after: toBson(record) });
     }
@@ -90,7 +90,7 @@ export class ShapedTarget implements Target {
       if (!run || !shape) shaped.push(change);
       else if (run.at(-1) === change) {
         refuseTimeSeries(change.ns);
-        const net = await shapedChange(run, shape, options.overlap, misfits);
+        const net = await shapedChange(run, shape, options.overlap, misfits, this.reporter);
         if (net) shaped.push(net);
       }
     }

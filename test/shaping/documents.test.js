@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { Decimal128, Double, Long } from "mongodb";
 import { expect, it } from "vitest";
 import { ALL, expectFailure, query, range, useScenario } from "../support/scenario.js";
@@ -184,6 +184,18 @@ describeWithServers("shaped documents", { mongodb: true, postgres: true }, () =>
       { _id: 1, password: "secret" },
       { _id: 2, password: "other" },
     ]);
+  });
+
+  it("name a likely misspelling, and compare 64-bit integers exactly", async () => {
+    const [tenant, other] = ["9007199254740993", "9007199254740992"];
+    await users().insertMany([tenant, other].map((digits, _id) => ({ _id, tenant: Long.fromString(digits), Pin: 1 })));
+    expectFailure(await s.tryOnce(["sqlite"], shaped(s, { match: "users", mask: "pin" })), 1, /record spells it Pin/);
+    const { stderr } = await s.once(["jsonl"], shaped(s, { match: "users", where: { tenant }, include: "pin" }));
+    expect(stderr).toMatch(/compares tenant with a value of another type/);
+    expect(stderr).toMatch(/names pin, which does not match Pin/);
+    writeFileSync(s.file("big.yaml"), `shapes: [{ match: "*", where: { tenant: ${tenant} }, mask: [pin, Pin] }]`);
+    await s.once(["mongodb"], ["--config", s.file("big.yaml")]);
+    expect(await stored()).toMatchObject([{ _id: 0, Pin: "***" }]);
   });
 
   it.each([
