@@ -31,6 +31,11 @@ export interface RecordChange<Value = Buffer> extends Located {
   readonly after?: Value | undefined;
   /** What changed, for `update`. */
   readonly patch?: Value | undefined;
+  /**
+   * Where a change stream falls short of the log. The record is `ahead`, as the source has it now; or the change is
+   * `superseded` by one that came before it; or it is `doubtful` whether it is, so the source has to be asked.
+   */
+  caveat?: "ahead" | "superseded" | "doubtful" | undefined;
 }
 
 export interface Index {
@@ -68,6 +73,8 @@ export interface DdlChange extends Located {
   readonly ddl: Ddl;
   /** One shard logged it. Another may have told of it before, or hold another collection under the name. */
   readonly isOfShard?: boolean;
+  /** If this creates a twin of a collection on another shard, nothing will tell when the first one goes. */
+  readonly takesOver?: boolean;
 }
 
 export type Change = RecordChange | DdlChange;

@@ -22,6 +22,8 @@ export interface Reporter {
   altered(ns: string, rule: string): void;
 }
 
+export const WAYS_TO_READ = ["oplog", "change-stream", "auto"] as const;
+
 export interface SourceContext {
   reporter: Reporter;
   /** How long a server may stay silent before its connection is given up, in milliseconds. */
@@ -32,6 +34,8 @@ export interface SourceContext {
   schema?: Address | undefined;
   /** The id under which a MySQL server is asked for its log. By default, one that is free. */
   serverId?: number | undefined;
+  /** How a live MongoDB is read. By default, `auto`. */
+  read?: (typeof WAYS_TO_READ)[number] | undefined;
 }
 
 export interface TargetContext {

@@ -22,6 +22,8 @@ export interface Bookmark {
   prepared?: Record<string, Position>;
   /** For a sharded cluster: where each shard's oplog goes on, and what was under way across them. */
   cluster?: string;
+  /** For a point reached by change stream: what shows that a source is the same one, and what was under way. */
+  stream?: string;
   /** For raw entries: how many after the point have been given. */
   passed?: number;
 }

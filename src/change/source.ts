@@ -32,8 +32,10 @@ export interface Source {
   /** The data itself. Files have none. */
   readonly data?: SourceData;
   compare(a: Position, b: Position): number;
-  /** The point just before or just after what the user named. */
-  locate(spec: PositionSpec, side: "before" | "after"): Promise<Bookmark>;
+  /** Whether a point was reached by another way of reading, so that changes near it may come again or in another order. */
+  isForeign?(bookmark: Bookmark): boolean;
+  /** The point just before or just after what the user named. A user may be allowed to see only `selection`. */
+  locate(spec: PositionSpec, side: "before" | "after", selection?: Selection): Promise<Bookmark>;
   /** Committed changes only, in commit order. Before an error, all that came before its cause is yielded. */
   read(request: LogRequest): AsyncIterable<Chunk>;
   readRaw(request: LogRequest): AsyncIterable<RawEntry[]>;

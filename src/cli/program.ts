@@ -13,6 +13,7 @@ function withLogOptions(command: Command): Command {
     .option("--include <glob>", "only these namespaces, as DATABASE.NAME with * (repeatable)", collect)
     .option("--exclude <glob>", "not these namespaces (repeatable)", collect)
     .option("--until <position>", "end before this position")
+    .option("--read <way>", "oplog, change-stream or auto: how MongoDB is read (default: auto)")
     .option("--schema <file|url>", "for a binlog: DDL or a server that names the columns which the log does not")
     .option("--server-id <id>", "the replica id given to a MySQL source (default: one that is free)")
     .option("--timeout <duration>", "how long a server may stay silent (default: 30s)")

@@ -68,6 +68,11 @@ async function fileConnector(names: string[], context: SourceContext): Promise<S
   return { isLive: false, holds: "documents", connect: async () => new FileSource(inputs, context), release };
 }
 
+function requireReadable({ read }: SourceContext, isLiveMongo: boolean): void {
+  if (read !== "change-stream" || isLiveMongo) return;
+  throw new TailraceError("usage", "--read change-stream needs a live MongoDB.", "Leave it out, or give mongodb://….");
+}
+
 /** One address, or any number of files. */
 export async function sourceConnector(names: string[], context: SourceContext): Promise<SourceConnector> {
   const given = names.map((name) =>
@@ -75,6 +80,7 @@ export async function sourceConnector(names: string[], context: SourceContext): 
   );
   const address = given.find(({ scheme, label, resolve }) => scheme !== undefined || label !== resolve());
   if (!address) {
+    requireReadable(context, false);
     return fileConnector(
       given.map(({ resolve }) => resolve()),
       context,
@@ -87,6 +93,7 @@ export async function sourceConnector(names: string[], context: SourceContext): 
   }
   if (given.length > 1)
     throw new TailraceError("usage", "There is more than one source.", "Give one address, or only files.");
+  requireReadable(context, holds === "documents");
   return { isLive: true, holds, connect: async () => (await adapter()).connect(address, context), release: () => {} };
 }
 

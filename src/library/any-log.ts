@@ -4,6 +4,7 @@ import type { Reporter } from "../change/context.js";
 import type { Bookmark, Position, PositionSpec } from "../change/position.js";
 import type { TableChange } from "../change/rows/change.js";
 import type { TableLogRequest } from "../change/rows/source.js";
+import type { Selection } from "../change/selection.js";
 import type { RawEntry } from "../change/source.js";
 import { INVALID_UTF8_RULE } from "../formats/bson/json.js";
 import type { TextBuffer } from "../formats/bson/text-buffer.js";
@@ -13,7 +14,7 @@ import { TableJsonLines, type TableLine } from "../formats/lines/table-json.js";
 /** What showing a log needs of a source, whether that holds documents or tables. */
 export interface AnyLog {
   compare(a: Position, b: Position): number;
-  locate(spec: PositionSpec, side: "before" | "after"): Promise<Bookmark>;
+  locate(spec: PositionSpec, side: "before" | "after", selection?: Selection): Promise<Bookmark>;
   read(request: TableLogRequest): AsyncIterable<Chunk<AnyChange>>;
   readRaw(request: TableLogRequest): AsyncIterable<RawEntry<AnyChange>[]>;
   close(): Promise<void>;

@@ -87,7 +87,7 @@ export class LogReader {
   private async open(): Promise<View> {
     const { options, reporter } = this;
     const { include, exclude, timeout, schema, serverId } = options;
-    const context = { reporter, timeout, schema, serverId, scratchFolder: tmpdir() };
+    const context = { reporter, timeout, schema, serverId, read: options.read, scratchFolder: tmpdir() };
     const connector = await sourceConnector(options.source, context);
     try {
       if (options.follow && !connector.isLive) {
@@ -126,7 +126,7 @@ export class LogReader {
           retries.connected();
           if (!connector.isLive && options.include.length > 0 && !(await selectsAnything(source, selection)))
             requireSelected(selection);
-          this.point ??= await source.locate(from, "before");
+          this.point ??= await source.locate(from, "before", selection);
           range ??= { until: await this.end(source) };
           for await (const item of read(source, {
             after: this.point,

@@ -23,6 +23,8 @@ interface CommonConfig {
   schema?: string;
   /** The id under which a MySQL server is asked for its log. By default, one that is free. */
   serverId?: number;
+  /** How MongoDB is read. The default, `auto`, takes a change stream where the oplog or the shards are out of reach. */
+  read?: "oplog" | "change-stream" | "auto";
 }
 
 interface CommonHooks {

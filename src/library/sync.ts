@@ -47,7 +47,14 @@ export async function sync(options: SyncOptions): Promise<SyncResult> {
   const unlock = lockStateFolder(state);
   let source: SourceConnector | undefined;
   try {
-    source = await sourceConnector(checked.source, { reporter, timeout, scratchFolder: state, schema, serverId });
+    source = await sourceConnector(checked.source, {
+      reporter,
+      timeout,
+      scratchFolder: state,
+      schema,
+      serverId,
+      read: checked.read,
+    });
     const selection = new Selection(rules, false, source.holds);
     requireSoundStart(checked, source);
     // Found out first, or the checkpoint would pass everything under a misspelled pattern.

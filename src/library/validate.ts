@@ -1,5 +1,6 @@
 import { closest, distance } from "fastest-levenshtein";
 import * as z from "zod/mini";
+import { WAYS_TO_READ } from "../change/context.js";
 import { TailraceError } from "../change/errors.js";
 import { type PositionSpec, parsePosition } from "../change/position.js";
 import { parseBytes, parseDuration, parseRate } from "../change/units.js";
@@ -56,6 +57,7 @@ const common = {
   retryFor: z._default(duration, 24 * 3600_000),
   schema: z.optional(converted(text, parseAddress)),
   serverId: z.optional(count(2 ** 32 - 1)),
+  read: z.optional(z.enum(WAYS_TO_READ, { error: "oplog, change-stream or auto" })),
   signal: z.optional(z.instanceof(AbortSignal, { error: "an AbortSignal" })),
   onNotice: z.optional(callback),
 };

@@ -1,5 +1,6 @@
 // The kill campaigns over many seeds and versions:
 //   npm run campaign -- --seeds 3 --versions 5.0,8.0
+//   npm run campaign -- --source cluster --versions 8.0 --read oplog,change-stream,both
 //   npm run campaign -- --source mysql --versions 8.4,mariadb --formats ROW --targets postgres,sqlite --kills 30
 import { parseArgs } from "node:util";
 import { MYSQL_VERSIONS } from "../support/programs.js";
@@ -15,6 +16,7 @@ const { values } = parseArgs({
     seeds: { type: "string", default: "2" },
     kills: { type: "string", default: "20" },
     formats: { type: "string", default: "ROW,MIXED,STATEMENT" },
+    read: { type: "string", default: "oplog" },
     targets: { type: "string" },
     verbose: { type: "boolean", default: false },
   },
@@ -25,12 +27,12 @@ const SOURCES = {
   mongodb: {
     versions: ["5.0", "6.0", "7.0", "8.0", "8.3"],
     run: killCampaign,
-    variants: (seed) => [{ narrow: seed % 2 === 1 }],
+    variants: (seed) => values.read.split(",").map((read) => ({ read, narrow: seed % 2 === 1 })),
   },
   cluster: {
     versions: ["5.0", "8.0", "8.3"],
     run: clusterCampaign,
-    variants: () => [{}],
+    variants: () => values.read.split(",").map((read) => ({ read })),
   },
   mysql: {
     versions: MYSQL_VERSIONS,

@@ -44,7 +44,7 @@ async function shardAll({ admin, client }) {
   }
 }
 
-export async function clusterCampaign({ version, seed, kills, flags = [] }) {
+export async function clusterCampaign({ version, seed, kills, read, flags = [] }) {
   const folder = tempFolder();
   const [source, target] = await Promise.all([startCluster({ version }), startReplicaSet({ version })]);
   try {
@@ -64,6 +64,7 @@ export async function clusterCampaign({ version, seed, kills, flags = [] }) {
       file: folder.file,
       seed,
       kills,
+      read,
       flags,
       // That kind asks the server for a parameter which a mongos lacks.
       writes: { tolerate, without: ["multiEntryTransaction"] },

@@ -11,7 +11,7 @@ const NARROW = { flags: ["--exclude", "*.tmp*", "--exclude", "*.Items"], select:
 const EVERYTHING = { flags: [], select: () => true };
 
 /** Returns every fault found, and how much happened. */
-export async function killCampaign({ version, targetVersion = version, seed, kills, narrow = false }) {
+export async function killCampaign({ version, targetVersion = version, seed, kills, narrow = false, read = "oplog" }) {
   const folder = tempFolder();
   const servers = await Promise.all([
     startReplicaSet({ version }),
@@ -19,7 +19,7 @@ export async function killCampaign({ version, targetVersion = version, seed, kil
     startPostgres(),
   ]);
   try {
-    return await campaign(servers, folder, { seed, kills, ...(narrow ? NARROW : EVERYTHING) });
+    return await campaign(servers, folder, { seed, kills, read, ...(narrow ? NARROW : EVERYTHING) });
   } finally {
     await Promise.all(servers.map((server) => server.stop()));
     folder.remove();
@@ -39,8 +39,12 @@ function campaign([source, target, postgres], folder, { select, ...options }) {
   return killRepeatedly({ source, targets, compare, file: folder.file, ...options });
 }
 
-/** `targets` are addresses, and `compare` lists how they differ from the source. `writes` are options of the workload. */
-export async function killRepeatedly({ source, targets, compare, file, seed, kills, flags, writes, afterWrites }) {
+/**
+ * `targets` are addresses, and `compare` lists how they differ from the source. `writes` are options of the workload.
+ * `read` is a way to read, or "both" for one picked anew at each start.
+ */
+export async function killRepeatedly({ source, targets, compare, file, seed, kills, flags, ...options }) {
+  const { writes, afterWrites, read = "oplog" } = options;
   const random = new Random(seed);
   const workload = new Workload(source.client, { seed, ...writes });
   await workload.populate(3000);
@@ -55,7 +59,8 @@ export async function killRepeatedly({ source, targets, compare, file, seed, kil
   writing.catch(() => {});
 
   // A new state folder each time: all that a restart needs is in the targets.
-  const sync = (round) => ["sync", source.uri, ...targets, "--state", file(`state-${round}`), ...flags];
+  const way = () => ["--read", read === "both" ? random.pick(["oplog", "change-stream"]) : read];
+  const sync = (round) => ["sync", source.uri, ...targets, "--state", file(`state-${round}`), ...way(), ...flags];
   const faults = [];
   const killedWhile = {};
   for (let round = 0; round < kills && faults.length === 0; round++) {

@@ -56,7 +56,7 @@ describeWithMongo("TLS, SCRAM and roles", () => {
   it("names the roles that are missing, before it writes anything", async () => {
     await s.db.collection("a").insertOne({ _id: 1 });
     expectFailure(
-      await s.tryOnce(["sqlite"], [], await reader([role("read", s.name)])),
+      await s.tryOnce(["sqlite"], ["--read", "oplog"], await reader([role("read", s.name)])),
       2,
       /read on the database local/,
     );

@@ -95,7 +95,8 @@ class Scenario {
   args(targets, flags = [], source = this.source.uri) {
     const include = flags.includes("--include") ? [] : ["--include", `${this.name}.*`];
     const addresses = targets.map((kind) => this.address(kind));
-    return ["sync", source, ...addresses, "--state", this.file("state"), "--name", this.name, ...include, ...flags];
+    const all = [...include, ...this.reading, ...flags];
+    return ["sync", source, ...addresses, "--state", this.file("state"), "--name", this.name, ...all];
   }
 
   start(targets, flags, source) {
@@ -164,11 +165,14 @@ class Scenario {
 /** Options with `shards` are those of `startCluster`. */
 const startDeployment = (options) => (options.shards ? startCluster(options) : startReplicaSet(options));
 
+const defaultWayToRead = process.env.TAILRACE_TEST_READ;
+
 export const ALL = ["mongodb", "sqlite", "jsonl"];
 
 /** `source` and `target` are options of `startDeployment`; `target: null` starts none. `postgres` and `search` add servers. */
-export function useScenario({ source = {}, target = {}, postgres = false, search } = {}) {
+export function useScenario({ source = {}, target = {}, postgres = false, search, read = defaultWayToRead } = {}) {
   const scenario = new Scenario();
+  scenario.reading = read ? ["--read", read] : [];
   let count = 0;
   beforeAll(async () => {
     [scenario.source, scenario.target, scenario.postgres] = await Promise.all([

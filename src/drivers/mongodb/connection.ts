@@ -5,6 +5,7 @@ import {
   MongoClient,
   type MongoClientOptions,
   type ReadPreferenceLike,
+  type Timestamp,
 } from "mongodb";
 import type { Address } from "../../change/context.js";
 import type { Deployment } from "../../change/deployment.js";
@@ -20,11 +21,12 @@ export interface Hello {
   me?: string;
   msg?: string;
   isreplicaset?: boolean;
+  lastWrite?: { opTime: { ts: Timestamp } };
   electionId?: { toString(): string };
 }
 
 /** Wire versions, as `hello` gives them. */
-export const Wire = { v5: 13, v6: 17 } as const;
+export const Wire = { v5: 13, v6: 17, v8: 25 } as const;
 
 const CONNECT_TIMEOUT_MS = 5000;
 const CLOSE_TIMEOUT_MS = 1000;

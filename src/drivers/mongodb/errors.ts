@@ -20,6 +20,7 @@ export const Code = {
   cappedPositionLost: 136,
   queryPlanKilled: 175,
   cursorKilled: 237,
+  changeStreamHistoryLost: 286,
   collectionUuidMismatch: 361,
   notOfferedByHost: 8000,
   duplicateKey: 11000,

@@ -45,6 +45,11 @@ interface CursorInternals {
 
 /** The documents of a cursor's next reply. The public way indexes every field of each, at ten times the cost. */
 export async function nextRawPage(cursor: RunCommandCursor): Promise<Buffer[]> {
+  return (await nextRawReply(cursor)).documents;
+}
+
+/** The same, with the whole reply that they point into. */
+export async function nextRawReply(cursor: RunCommandCursor): Promise<{ documents: Buffer[]; reply: Buffer }> {
   const internal = cursor as unknown as CursorInternals;
   await internal.fetchBatch();
   const reply = internal.documents.toBytes();
@@ -52,5 +57,5 @@ export async function nextRawPage(cursor: RunCommandCursor): Promise<Buffer[]> {
   if (!batch) throw new Error("a cursor's reply has no batch");
   const documents: Buffer[] = [];
   for (const item = batch.children(); item.next(); ) documents.push(item.value());
-  return documents;
+  return { documents, reply };
 }

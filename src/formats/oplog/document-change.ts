@@ -6,6 +6,7 @@ import { MalformedEntry, type Operation } from "./entry.js";
 
 /** A write to one document. Nothing is decoded or copied until it is asked for. */
 export class DocumentChange implements RecordChange {
+  declare caveat?: RecordChange["caveat"];
   private text: string | undefined;
   private readonly idAt: number;
 

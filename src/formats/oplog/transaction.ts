@@ -25,9 +25,9 @@ function isBatchedWrite(entry: Entry): boolean {
 }
 
 /** `SESSION:NUMBER` for an entry of a transaction. */
-export function transactionId(entry: Entry): string | undefined {
+export function transactionId(entry: Pick<Entry, "bytes">): string | undefined {
   const session = find(entry.bytes, "lsid", "id")?.binary();
-  const number = entry.field("txnNumber")?.number();
+  const number = find(entry.bytes, "txnNumber")?.number();
   if (!session || number === undefined) return undefined;
   // A transaction that the server starts for a client has a session of its own under the client's.
   const child = find(entry.bytes, "lsid", "txnUUID")?.binary();

@@ -2,6 +2,7 @@ import { type Change, type RecordChange, siteOf } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
 import type { Position } from "../../change/position.js";
 import { Follower, type Goal, type Outcome } from "../follower.js";
+import { heedCaveats } from "./caveats.js";
 import { applyDdl } from "./ddl.js";
 import { endOverlap, handleMisfits, rereadSuspects } from "./overlap.js";
 import { writeWhole } from "./refetch.js";
@@ -68,10 +69,13 @@ export class Follow extends Follower<Session, Change> {
     const { catalog, suspects, source } = session;
     const reach = (changes.at(-1) as RecordChange).origin.position;
     const kept: RecordChange[] = [];
+    const doubted = await heedCaveats(session, changes);
     for (const change of changes) {
       const tracked = catalog.get(change.ns) ?? (await session.trackExisting(change.ns, change.collectionId));
-      if (tracked.isLost) continue;
+      if (tracked.isLost || change.caveat === "superseded") continue;
       if (!suspects.isEmpty) suspects.clearBy(change);
+      if (doubted.has(change))
+        suspects.add({ ns: change.ns, keyText: change.keyText, key: change.key.toString("base64") });
       change.ns = tracked.target;
       kept.push(change);
     }

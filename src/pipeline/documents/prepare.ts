@@ -53,7 +53,7 @@ async function prepareCopy(session: Session, data: SourceData, until: Bookmark |
 async function prepareReplay(session: Session): Promise<void> {
   const { source, checkpoint } = session;
   const { from, overlapUntil } = session.shared.settings;
-  const bookmark = await source.locate(from ?? { kind: "earliest" }, "before");
+  const bookmark = await source.locate(from ?? { kind: "earliest" }, "before", session.shared.settings.selection);
   const restoredUntil = overlapUntil && (await source.locate(overlapUntil, "after")).position;
   if (checkpoint.preparing?.mayReplace) await clear(session, [], { position: bookmark.position, time: Date.now() });
   Object.assign(checkpoint, { bookmark, adopts: true, overlapUntil: restoredUntil, restoredUntil });

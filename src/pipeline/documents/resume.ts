@@ -21,8 +21,18 @@ async function narrowSelection(session: Session): Promise<void> {
   await session.save();
 }
 
+/** A count of applied changes holds only for the way of reading that made it. */
+async function changeWayOfReading(session: Session): Promise<void> {
+  const { source, checkpoint } = session;
+  if (!source.data || !source.isForeign?.(session.bookmark)) return;
+  checkpoint.applied = undefined;
+  session.extendOverlap(await source.data.newest());
+  await session.save();
+}
+
 /** Fits a stored pipeline to this run's source and options. */
 export async function resume(session: Session): Promise<void> {
+  await changeWayOfReading(session);
   const needsSource = !session.suspects.isEmpty || session.catalog.all().some(([, { copy, isLost }]) => copy || isLost);
   if (session.source.data || !needsSource) return narrowSelection(session);
   throw unfinishedCopy(session.progress.target);

@@ -7,14 +7,14 @@ import type { Catalog } from "../state.js";
  *
  * Returns whether the change is of that kind, or is known already, and so leaves the target as it is.
  */
-export function settleOnShards(catalog: Catalog, { ns, ddl, collectionId }: DdlChange): boolean {
+export function settleOnShards(catalog: Catalog, { ns, ddl, collectionId, takesOver }: DdlChange): boolean {
   const step = ddl.action === "move" ? ddl.step : ddl.action;
   if (step === "shard") return true;
   if (ddl.action === "rename") return collectionId !== undefined && catalog.get(ddl.to)?.id === collectionId;
   const { id, twinId } = catalog.get(ns) ?? {};
   if (step === "replaces") return id === collectionId;
   if (step === "create" || step === "arrives") {
-    if (id && id !== collectionId) catalog.update(ns, { twinId: collectionId });
+    if (id && id !== collectionId) catalog.update(ns, takesOver ? { id: collectionId } : { twinId: collectionId });
     return step === "arrives" || id !== undefined;
   }
   if (step !== "drop" && step !== "leaves") return false;

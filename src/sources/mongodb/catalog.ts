@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Document, Timestamp } from "mongodb";
+import type { Document } from "mongodb";
 import { BUCKETS_PREFIX, type Ddl, type DdlChange, type Index, splitNamespace } from "../../change/change.js";
 import type { Reporter } from "../../change/context.js";
 import type { Selection } from "../../change/selection.js";
@@ -9,10 +9,8 @@ import { Code, ignoring } from "../../drivers/mongodb/errors.js";
 import { find } from "../../formats/bson/scan.js";
 import { EMPTY_DOCUMENT } from "../../formats/bson/write.js";
 import { creation, readIndex, viewDefinition } from "../../formats/oplog/commands.js";
-import { changesOf, operationsOf } from "../../formats/oplog/decode.js";
 import type { Entry } from "../../formats/oplog/entry.js";
 import { toTimestamp } from "../../formats/oplog/timestamp.js";
-import { roleOf } from "../../formats/oplog/transaction.js";
 
 /** A collection or a view, as the server lists it. */
 export interface Listed extends CollectionRef {
@@ -26,7 +24,8 @@ export type Moment = Pick<Entry, "ts" | "position" | "bookmark">;
 export interface History {
   readonly connection: MongoConnection;
   newestCommitted(): Promise<Moment>;
-  find(query: Document): Promise<Entry[]>;
+  /** Each selected DDL after `ts`, as far as any listing that has been made can show it. */
+  ddlAfter(ts: bigint, selection: Selection): Promise<DdlChange[]>;
   /** Changes with each election, after which what a member listed may be rolled back. */
   leadership(): Promise<string>;
 }
@@ -70,7 +69,7 @@ export class SourceCatalog {
         listed.set(database, { since: start.ts, collections });
       }
       let isSettled = true;
-      for (const { ns, ddl, origin } of await this.ddlAfter(scannedTo ?? start.ts, selection)) {
+      for (const { ns, ddl, origin } of await this.oplog.ddlAfter(scannedTo ?? start.ts, selection)) {
         const [database] = splitNamespace(ns);
         indexes.delete(ns);
         if (ddl.action === "rename") indexes.delete(ddl.to);
@@ -153,19 +152,5 @@ export class SourceCatalog {
       .filter((spec) => !find(spec, "clustered"))
       .map(readIndex)
       .filter((index) => index.name !== "_id_");
-  }
-
-  /** Each selected DDL after `ts`, committed or not. A transaction can create collections and indexes too. */
-  private async ddlAfter(ts: bigint, selection: Selection): Promise<DdlChange[]> {
-    const isDdl = [
-      { op: "c", "o.applyOps": { $exists: false } },
-      { op: "c", "o.applyOps.op": "c" },
-      { ns: /\.system\.views$/ },
-    ];
-    const entries = await this.oplog.find({ filter: { ts: { $gt: new Timestamp(ts) }, $or: isDdl } });
-    return entries
-      .filter((entry) => roleOf(entry) !== "commit" && roleOf(entry) !== "abort")
-      .flatMap((entry) => [...operationsOf(entry)].flatMap((each) => changesOf(each, entry, (ns) => selection.has(ns))))
-      .filter((change) => change.op === "ddl");
   }
 }

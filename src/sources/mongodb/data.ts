@@ -27,7 +27,7 @@ function pageOf(op: RecordChange["op"], ns: string, origin: Origin, documents: B
 
 /** Reads the documents of a live replica set, or of a cluster through its mongos. */
 export class MongoData implements SourceData {
-  private readonly connection: MongoConnection;
+  protected readonly connection: MongoConnection;
   private readonly catalog: SourceCatalog;
 
   constructor(

@@ -1,11 +1,15 @@
 import { type Document, Timestamp } from "mongodb";
+import type { DdlChange } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
 import type { Bookmark } from "../../change/position.js";
+import type { Selection } from "../../change/selection.js";
 import { formatDuration } from "../../change/units.js";
 import type { Hello, MongoConnection } from "../../drivers/mongodb/connection.js";
 import { Code, CURSOR_ENDED, hasCode, ignoring } from "../../drivers/mongodb/errors.js";
+import { changesOf, operationsOf } from "../../formats/oplog/decode.js";
 import { Entry } from "../../formats/oplog/entry.js";
 import { describePosition, secondsOf, toTimestamp } from "../../formats/oplog/timestamp.js";
+import { roleOf } from "../../formats/oplog/transaction.js";
 import type { EntryPage, OplogFeed } from "../oplog/feed.js";
 
 const PAGE_BYTES = 2 * 1024 * 1024;
@@ -19,6 +23,20 @@ export const MAJORITY = { level: "majority" } as const;
 
 export function majorityAfter(ts: bigint): Document {
   return { ...MAJORITY, afterClusterTime: new Timestamp(ts) };
+}
+
+/** Each selected DDL after `ts`, committed or not. A transaction can create collections and indexes too. */
+export async function loggedDdl(log: Pick<Oplog, "find">, ts: bigint, selection: Selection): Promise<DdlChange[]> {
+  const isDdl = [
+    { op: "c", "o.applyOps": { $exists: false } },
+    { op: "c", "o.applyOps.op": "c" },
+    { ns: /\.system\.views$/ },
+  ];
+  const entries = await log.find({ filter: { ts: { $gt: new Timestamp(ts) }, $or: isDdl } });
+  return entries
+    .filter((entry) => roleOf(entry) !== "commit" && roleOf(entry) !== "abort")
+    .flatMap((entry) => [...operationsOf(entry)].flatMap((each) => changesOf(each, entry, (ns) => selection.has(ns))))
+    .filter((change) => change.op === "ddl");
 }
 
 /** Queries on `local.oplog.rs`. */
@@ -56,6 +74,10 @@ export class Oplog {
     return (await waiting.catch(ignoring(Code.maxTimeExpired))) ?? this.edge(-1, { readConcern: MAJORITY });
   }
 
+  ddlAfter(ts: bigint, selection: Selection): Promise<DdlChange[]> {
+    return loggedDdl(this, ts, selection);
+  }
+
   async leadership(): Promise<string> {
     const { me, electionId } = await this.hello();
     return `${me} ${electionId}`;
@@ -90,7 +112,8 @@ export class OplogTail implements OplogFeed {
   /** One cursor's life. A server starts at its oldest entry, without an error, when asked for one that is gone. */
   private async *follow(): AsyncGenerator<EntryPage> {
     const { connection } = this.oplog;
-    const start = this.point;
+    // A change stream's point need not be at an entry.
+    const start: Bookmark = this.point.stream ? { position: this.point.position } : this.point;
     const ts = toTimestamp(start.position);
     const filter = { ts: { $gte: new Timestamp(start.proof ? ts : ts + 1n) } };
     const command = { find: "oplog.rs", filter, tailable: true, awaitData: true, readConcern: MAJORITY };

@@ -4,14 +4,22 @@ import type { Deployment } from "../../change/deployment.js";
 import { TailraceError } from "../../change/errors.js";
 import type { Bookmark, PositionSpec } from "../../change/position.js";
 import type { LogRequest, RawEntry, Source } from "../../change/source.js";
-import { MongoConnection } from "../../drivers/mongodb/connection.js";
+import { MongoConnection, Wire } from "../../drivers/mongodb/connection.js";
+import { Code, ignoring } from "../../drivers/mongodb/errors.js";
 import { comparePositions, locateFixed, toPosition } from "../../formats/oplog/timestamp.js";
 import { readChunks, readRawEntries } from "../oplog/read.js";
-import { connectCluster } from "./cluster/source.js";
+import { connectCluster, ShardsUnreadable } from "./cluster/source.js";
 import { MongoData } from "./data.js";
 import { Oplog, OplogTail } from "./oplog.js";
+import { newestTime } from "./stream/clock.js";
+import { StreamSource } from "./stream/source.js";
+import { requireWitness } from "./stream/witness.js";
 
 const ROLES = "the role read on the database local and on each selected database (and on MongoDB 5.0, clusterMonitor)";
+const STREAM_ROLES = "the role read on each database that --include names in full, or else readAnyDatabase";
+
+/** The way that `auto` first found for an address. A run keeps to it, so that an outage does not change it. */
+const chosen = new WeakMap<Address, "oplog" | "change-stream">();
 
 function requireOplog({ hello, peer, isMongos }: MongoConnection): void {
   if (hello.setName || isMongos) return;
@@ -49,7 +57,12 @@ class MongoSource implements Source {
   }
 
   read(request: LogRequest): AsyncIterable<Chunk> {
-    return this.connection.explainEach(readChunks(this.tail(request), request, this.context));
+    return this.connection.explainEach(this.witnessed(request));
+  }
+
+  private async *witnessed(request: LogRequest): AsyncGenerator<Chunk> {
+    await requireWitness(this.connection, request);
+    yield* readChunks(this.tail(request), request, this.context);
   }
 
   readRaw(request: LogRequest): AsyncIterable<RawEntry[]> {
@@ -65,6 +78,57 @@ class MongoSource implements Source {
   }
 }
 
+function byStream(connection: MongoConnection, context: SourceContext): Source {
+  if (connection.hello.maxWireVersion < Wire.v6) {
+    throw new TailraceError(
+      "usage",
+      `${connection.peer.title} is older than MongoDB 6.0, and its change streams omit new collections, indexes and the order of fields.`,
+      "Upgrade it, or use --read oplog.",
+    );
+  }
+  connection.peer.roles = STREAM_ROLES;
+  return new StreamSource(connection, context);
+}
+
+async function byOplog(connection: MongoConnection, address: Address, context: SourceContext): Promise<Source> {
+  return connection.isMongos ? connectCluster(connection, address, context) : new MongoSource(connection, context);
+}
+
+/** The oplog's source, or why there can be none. */
+async function tryOplog(
+  connection: MongoConnection,
+  address: Address,
+  context: SourceContext,
+): Promise<Source | string> {
+  if (!connection.isMongos) {
+    const reading = new Oplog(connection).oldest().catch(ignoring(Code.unauthorized, Code.notOfferedByHost));
+    return (await connection.explain(reading))
+      ? new MongoSource(connection, context)
+      : `${connection.peer.title} does not let this user read its oplog.`;
+  }
+  // A shard that the mongos cannot reach either is down, and not out of our reach.
+  await connection.explain(newestTime(connection));
+  return connectCluster(connection, address, context).catch((error) => {
+    if (error instanceof ShardsUnreadable) return error.message;
+    throw error;
+  });
+}
+
+async function byEither(connection: MongoConnection, address: Address, context: SourceContext): Promise<Source> {
+  const way = chosen.get(address) ?? context.read ?? "auto";
+  if (way === "change-stream") return byStream(connection, context);
+  if (way === "oplog" || connection.hello.maxWireVersion < Wire.v6) return byOplog(connection, address, context);
+  const found = await tryOplog(connection, address, context);
+  if (typeof found !== "string") {
+    chosen.set(address, "oplog");
+    return found;
+  }
+  if (!chosen.has(address))
+    context.reporter.info(`Reading by change stream, since the oplog is out of reach. ${found}`);
+  chosen.set(address, "change-stream");
+  return byStream(connection, context);
+}
+
 export async function connect(address: Address, context: SourceContext): Promise<Source> {
   const connection = await MongoConnection.open(
     address,
@@ -74,10 +138,9 @@ export async function connect(address: Address, context: SourceContext): Promise
   try {
     requireOplog(connection);
     connection.requireVersion5();
-    if (connection.isMongos) return await connectCluster(connection, address, context);
+    return await byEither(connection, address, context);
   } catch (error) {
     await connection.close();
     throw error;
   }
-  return new MongoSource(connection, context);
 }

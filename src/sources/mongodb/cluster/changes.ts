@@ -10,26 +10,26 @@ import type { Told, UnderWay } from "./point.js";
 
 /** DDL that is repeated later than this is given again. That changes nothing in a target. */
 const TOLD_SECONDS = 3600;
-const TOLD_ENTRIES = 64;
+export const TOLD_ENTRIES = 64;
 
-const LAYOUT_EVENTS = ["shardCollection", "reshardCollection", "refineCollectionShardKey", "movePrimary"];
+export const LAYOUT_EVENTS = ["shardCollection", "reshardCollection", "refineCollectionShardKey", "movePrimary"];
 /** Collections in which the cluster builds a resharded one. */
-const RESHARDING = /^[^.]+\.(system\.(buckets\.)?resharding\.)/;
+export const RESHARDING = /^[^.]+\.(system\.(buckets\.)?resharding\.)/;
 /** Collections that a shard fills with users' data, and marks as it does a migration. */
-const COPY_IN_SHARD = /^[^.]+\.tmp.{5}\.(convertToCapped\.|renameCollection$)/;
+export const COPY_IN_SHARD = /^[^.]+\.tmp.{5}\.(convertToCapped\.|renameCollection$)/;
 
 export function isMigration(operation: Operation): boolean {
   return Boolean(operation.field("fromMigrate")?.number());
 }
 
 /** What DDL is about. Of two in a row with the same subject and content, the second changes nothing. */
-function subjectOf({ ns, ddl, collectionId }: DdlChange): string {
+export function subjectOf({ ns, ddl, collectionId }: DdlChange): string {
   if ("index" in ddl) return `${collectionId} index ${ddl.index}`;
   if ("indexes" in ddl) return `${collectionId} index ${ddl.indexes[0]?.name}`;
   return ddl.action === "modify" ? `${collectionId} options` : (collectionId ?? ns);
 }
 
-const digestOf = (value: unknown): string =>
+export const digestOf = (value: unknown): string =>
   createHash("sha256").update(JSON.stringify(value)).digest("base64url").slice(0, 16);
 
 /** Turns what each shard logs into what happened in the cluster: without its own moves, and with DDL once. */

@@ -1,10 +1,13 @@
 import { BSON, type ClusterTime, type Document } from "mongodb";
+import type { DdlChange } from "../../../change/change.js";
 import type { Address } from "../../../change/context.js";
 import { TailraceError } from "../../../change/errors.js";
+import type { Selection } from "../../../change/selection.js";
 import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
 import type { Entry } from "../../../formats/oplog/entry.js";
 import { toPosition } from "../../../formats/oplog/timestamp.js";
 import type { History, Moment } from "../catalog.js";
+import { loggedDdl } from "../oplog.js";
 import { commandAfter, Shard, ShardsUnreadable } from "./shard.js";
 
 const ALL_IN_ONE_BATCH = 100_000;
@@ -93,6 +96,10 @@ export class Cluster implements History {
 
   async find(query: Document): Promise<Entry[]> {
     return (await Promise.all((await this.shards()).map((shard) => shard.find(query)))).flat();
+  }
+
+  ddlAfter(ts: bigint, selection: Selection): Promise<DdlChange[]> {
+    return loggedDdl(this, ts, selection);
   }
 
   async leadership(): Promise<string> {

@@ -12,7 +12,31 @@ import { collectionsOn } from "./membership.js";
 import { pointAt, toBookmark } from "./point.js";
 
 /** Reads a cluster's documents through its mongos, which leaves orphans out. */
-export class ClusterData extends MongoData {
+export class MongosData extends MongoData {
+  /** Pages come in the order of `_id`, so documents that share one are neighbours. */
+  override async *copy(
+    collection: CollectionRef,
+    range: string,
+    since: Position,
+    pageBytes: number,
+  ): AsyncGenerator<CopyPage> {
+    let last = lastCopied(JSON.parse(range));
+    for await (const page of super.copy(collection, range, since, pageBytes)) {
+      const changes: RecordChange[] = [];
+      const repeats: RecordChange[] = [];
+      for (const change of page.changes) {
+        (change.keyText === last ? repeats : changes).push(change);
+        last = change.keyText;
+      }
+      // One that got a new shard key meanwhile can be read on both shards. The log will set it right.
+      await requireSingle(this.connection, collection.ns, repeats);
+      yield { ...page, changes };
+    }
+  }
+}
+
+/** The same, for a pipeline that reads each shard's oplog. */
+export class ClusterData extends MongosData {
   constructor(
     private readonly cluster: Cluster,
     reporter: Reporter,
@@ -35,26 +59,5 @@ export class ClusterData extends MongoData {
       if (collectionId && ids.includes(collectionId)) blueprint.twinId = ids.find((id) => id && id !== collectionId);
     }
     return { start: await this.bookmarkAt(start.position), blueprints };
-  }
-
-  /** Pages come in the order of `_id`, so documents that share one are neighbours. */
-  override async *copy(
-    collection: CollectionRef,
-    range: string,
-    since: Position,
-    pageBytes: number,
-  ): AsyncGenerator<CopyPage> {
-    let last = lastCopied(JSON.parse(range));
-    for await (const page of super.copy(collection, range, since, pageBytes)) {
-      const changes: RecordChange[] = [];
-      const repeats: RecordChange[] = [];
-      for (const change of page.changes) {
-        (change.keyText === last ? repeats : changes).push(change);
-        last = change.keyText;
-      }
-      // One that got a new shard key meanwhile can be read on both shards. The log will set it right.
-      await requireSingle(this.cluster.connection, collection.ns, repeats);
-      yield { ...page, changes };
-    }
   }
 }

@@ -28,6 +28,10 @@ export async function requireSingle(connection: MongoConnection, ns: string, cha
   }
 }
 
+export async function requireSingleInserts(connection: MongoConnection, inserts: RecordChange[]): Promise<void> {
+  for (const [ns, changes] of groupByNamespace(inserts)) await requireSingle(connection, ns, changes);
+}
+
 function twoWithOneKey(change: RecordChange): TailraceError {
   return new TailraceError(
     "stopped",

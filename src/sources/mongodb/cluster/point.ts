@@ -20,6 +20,8 @@ export interface Prepared {
   parts: Record<string, Position>;
   /** One shard has committed it, and all of it was given there. */
   isGiven?: boolean;
+  /** A change stream gave the other shards' parts, which may have inserted what these delete. */
+  isTorn?: boolean;
 }
 
 /** DDL that other shards may yet repeat. */

@@ -16,7 +16,12 @@ import { type Merged, MergedOplogs, type ShardFeed } from "./merge.js";
 import { type ClusterPoint, type Prepared, pointAt, preparedAt, toBookmark, type UnderWay } from "./point.js";
 
 async function startOf(cluster: Cluster, { after: start }: LogRequest): Promise<ClusterPoint> {
-  return start.cluster ? JSON.parse(start.cluster) : pointAt(cluster, start.position, "without proofs");
+  if (start.cluster) return JSON.parse(start.cluster);
+  const point = await pointAt(cluster, start.position, "without proofs");
+  if (!start.stream) return point;
+  // A change stream gave each shard's part of a transaction at that shard's own commit.
+  const prepared = Object.entries(point.prepared).map(([id, { parts, isGiven }]) => [id, { parts, isTorn: isGiven }]);
+  return { ...point, prepared: Object.fromEntries(prepared) };
 }
 
 /**
@@ -92,7 +97,11 @@ class ClusterReader {
     const changes = this.changes.of(operation, origin, shard.name, isMarked);
     if (!this.hasBegun) return;
     if (changes.length === 0) this.chunks.pass(operation.size);
-    for (const change of changes) this.chunks.add(change, operation.size);
+    const isTorn = origin.transaction !== undefined && this.start.prepared[origin.transaction]?.isTorn;
+    for (const change of changes) {
+      if (isTorn && change.op === "delete") change.caveat = "doubtful";
+      this.chunks.add(change, operation.size);
+    }
   }
 
   private *addAll(

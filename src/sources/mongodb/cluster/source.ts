@@ -27,6 +27,10 @@ class ClusterSource implements Source {
     this.data = new ClusterData(cluster, context.reporter);
   }
 
+  isForeign({ stream }: Bookmark): boolean {
+    return stream !== undefined;
+  }
+
   async locate(spec: PositionSpec, side: "before" | "after"): Promise<Bookmark> {
     if (spec.kind === "now") return this.data.bookmarkAt(await this.data.newest());
     if (spec.kind !== "earliest") return locateFixed(spec, side);

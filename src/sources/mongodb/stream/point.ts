@@ -1,0 +1,31 @@
+import type { Bookmark } from "../../../change/position.js";
+import { toPosition } from "../../../formats/oplog/timestamp.js";
+import type { ClusterPoint } from "../cluster/point.js";
+
+/** Something that only this source has. */
+export interface Witness {
+  ns: string;
+  /** A collection that existed at the point. */
+  id?: string | undefined;
+  /** On a replica set: the last event before the point. */
+  event?: { position: string; time: number } | undefined;
+}
+
+/** What a bookmark holds of a change stream. It is replaced and never changed, since bookmarks are made of it later. */
+export interface StreamPoint {
+  readonly witness?: Witness | undefined;
+  /** The last DDL of each subject, which other shards may yet repeat, as digests. */
+  readonly told?: readonly [subject: string, content: string][] | undefined;
+  /** Transactions that the shards' oplogs gave whole before the point, and of which some parts commit after it. */
+  readonly given?: readonly string[] | undefined;
+}
+
+export function toBookmark(ts: bigint, point: StreamPoint): Bookmark {
+  return { position: toPosition(ts), proof: "stream", stream: JSON.stringify(point) };
+}
+
+export function pointOf({ stream, cluster }: Bookmark): StreamPoint {
+  if (!cluster) return stream ? JSON.parse(stream) : {};
+  const { prepared }: ClusterPoint = JSON.parse(cluster);
+  return { given: Object.keys(prepared).filter((id) => prepared[id]?.isGiven) };
+}

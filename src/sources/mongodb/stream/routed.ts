@@ -1,0 +1,68 @@
+import type { Change, DdlChange } from "../../../change/change.js";
+import type { LogRequest } from "../../../change/source.js";
+import { type MongoConnection, Wire } from "../../../drivers/mongodb/connection.js";
+import { find } from "../../../formats/bson/scan.js";
+import { amend } from "../../../formats/bson/write.js";
+import { changesOf } from "../../../formats/oplog/decode.js";
+import { COPY_IN_SHARD, digestOf, LAYOUT_EVENTS, RESHARDING, subjectOf, TOLD_ENTRIES } from "../cluster/changes.js";
+import type { StreamEvent } from "./event.js";
+import type { StreamPoint } from "./point.js";
+
+/** DDL that each shard with some of the collection tells of, and that one tells of again when its first chunk arrives. */
+const REPEATED = ["create", "createIndexes", "dropIndex", "modify", "modifyIndex"];
+
+/** Turns the events that come through a mongos into what happened in the cluster. */
+export class RoutedChanges {
+  private readonly wanted: (ns: string) => boolean;
+
+  constructor(
+    private readonly connection: MongoConnection,
+    private readonly request: Pick<LogRequest, "selection" | "purpose">,
+    public told: StreamPoint["told"],
+  ) {
+    this.wanted = (ns) => !RESHARDING.test(ns) && !COPY_IN_SHARD.test(ns) && request.selection.has(ns);
+  }
+
+  of(event: StreamEvent): Change[] {
+    if (LAYOUT_EVENTS.includes(event.type)) return this.wanted(event.ns) ? this.layout(event) : [];
+    const { position, time, transaction } = event;
+    return event
+      .operations()
+      .flatMap((operation) => changesOf(operation, { position, time, transaction }, this.wanted))
+      .flatMap((change): Change[] => (change.op === "ddl" && change.collectionId ? this.ddl(change) : [change]));
+  }
+
+  private layout({ type, ns, description, position, time }: StreamEvent): DdlChange[] {
+    const change = { op: "ddl", ns, origin: { position, time } } as const;
+    if (this.request.purpose === "show")
+      return [{ ...change, ddl: { action: "shard", definition: amend(description, { [type]: ns }) } }];
+    if (type !== "reshardCollection") return [];
+    const collectionId = find(description, "reshardUUID")?.binary()?.toString("hex");
+    return [{ ...change, ddl: { action: "move", step: "replaces" }, collectionId, isOfShard: true }];
+  }
+
+  private ddl(change: DdlChange): DdlChange[] {
+    const { ns, ddl } = change;
+    // From 8.0 a stream shows the collections that movePrimary creates, and not those that it drops.
+    const hidesOwnDrops = this.connection.hello.maxWireVersion >= Wire.v8;
+    if (ddl.action === "drop") return [{ ...change, isOfShard: !hidesOwnDrops }];
+    const ofShard = { ...change, isOfShard: true, takesOver: hidesOwnDrops };
+    if (ddl.action === "rename" && RESHARDING.test(ns)) return [];
+    // The documents of such a copy are in no event.
+    if (ddl.action === "rename" && COPY_IN_SHARD.test(ns) && this.request.purpose === "apply")
+      return [{ ...ofShard, ns: ddl.to, ddl: { action: "move", step: "replaces" } }];
+    if (ddl.action !== "createIndexes") return REPEATED.includes(ddl.action) && this.isRepeat(change) ? [] : [ofShard];
+    const indexes = ddl.indexes.filter((index) => !this.isRepeat({ ...change, ddl: { ...ddl, indexes: [index] } }));
+    return indexes.length > 0 ? [{ ...ofShard, ddl: { ...ddl, indexes } }] : [];
+  }
+
+  private isRepeat(change: DdlChange): boolean {
+    const [subject, content] = [digestOf(subjectOf(change)), digestOf([change.ns, change.ddl])];
+    const { told = [] } = this;
+    if (told.some((old) => old[0] === subject && old[1] === content)) return true;
+    this.told = [...told.filter((old) => old[0] !== subject), [subject, content] as [string, string]].slice(
+      -TOLD_ENTRIES,
+    );
+    return false;
+  }
+}
