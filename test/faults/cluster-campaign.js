@@ -44,12 +44,47 @@ async function shardAll({ admin, client }) {
   }
 }
 
+const ZONES = 200;
+
+/** Gives documents new shard keys, one or several in a transaction. The result ends that, and resolves to their number. */
+async function keepKeysChanging(source, random) {
+  const parcels = source.client.db("depot").collection("parcels");
+  await source.enableSharding("depot");
+  await source.shardCollection(parcels.namespace, { zone: 1 }, [{ zone: 50 }, { zone: 100 }, { zone: 150 }]);
+  await parcels.insertMany(Array.from({ length: 20 }, (_, _id) => ({ _id, zone: random.below(ZONES), hops: [] })));
+  const move = async (session) => {
+    const { _id, zone } = await parcels.findOne({ _id: random.below(20) }, { session });
+    const to = random.below(ZONES);
+    await parcels.updateOne({ _id, zone }, { $set: { zone: to } }, { session });
+    await parcels.updateOne({ _id, zone: to }, { $push: { hops: { $each: [to], $slice: -5 } } }, { session });
+  };
+  let isChanging = true;
+  let count = 0;
+  const changing = source.client.withSession(async (session) => {
+    for (; isChanging; await sleep(100)) {
+      const moves = random.between(1, 4);
+      await session.withTransaction(async () => {
+        for (let left = moves; left > 0; left--) await move(session);
+      });
+      count += moves;
+    }
+  });
+  // Its failure is seen when it is awaited.
+  changing.catch(() => {});
+  return async () => {
+    isChanging = false;
+    await changing;
+    return count;
+  };
+}
+
 export async function clusterCampaign({ version, seed, kills, read, flags = [] }) {
   const folder = tempFolder();
   const [source, target] = await Promise.all([startCluster({ version }), startReplicaSet({ version })]);
   try {
     for (const database of DATABASES) await source.enableSharding(database);
     await shardAll(source);
+    const stopChanging = await keepKeysChanging(source, new Random(seed));
     let isSharding = true;
     const sharding = (async () => {
       for (; isSharding; await sleep(1000)) await shardAll(source);
@@ -57,6 +92,7 @@ export async function clusterCampaign({ version, seed, kills, read, flags = [] }
     sharding.catch(() => {});
     const stopMoving = source.keepChunksMoving(new Random(seed));
     let moves;
+    let keyChanges;
     const [sqlite, jsonl] = [folder.file("copy.db"), folder.file("changes.jsonl")];
     const result = await killRepeatedly({
       source,
@@ -70,7 +106,7 @@ export async function clusterCampaign({ version, seed, kills, read, flags = [] }
       writes: { tolerate, without: ["multiEntryTransaction"] },
       async afterWrites() {
         isSharding = false;
-        [moves] = await Promise.all([stopMoving(), sharding]);
+        [moves, keyChanges] = await Promise.all([stopMoving(), stopChanging(), sharding]);
       },
       compare: async () => [
         ...(await compareMongo(source.client, target.client)).map((text) => `MongoDB: ${text}`),
@@ -78,7 +114,7 @@ export async function clusterCampaign({ version, seed, kills, read, flags = [] }
         ...(await compareJsonl(source.client, jsonl)).map((text) => `JSON lines: ${text}`),
       ],
     });
-    return { ...result, moves };
+    return { ...result, moves, keyChanges };
   } finally {
     await Promise.all([source.stop(), target.stop()]);
     folder.remove();

@@ -5,7 +5,6 @@ import {
   MongoClient,
   type MongoClientOptions,
   type ReadPreferenceLike,
-  type Timestamp,
 } from "mongodb";
 import type { Address } from "../../change/context.js";
 import type { Deployment } from "../../change/deployment.js";
@@ -21,7 +20,6 @@ export interface Hello {
   me?: string;
   msg?: string;
   isreplicaset?: boolean;
-  lastWrite?: { opTime: { ts: Timestamp } };
   electionId?: { toString(): string };
 }
 

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Timestamp } from "mongodb";
 import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
 import { Code, ignoring } from "../../../drivers/mongodb/errors.js";
 import { majorityAfter } from "../oplog.js";
@@ -5,13 +7,28 @@ import { streamCommand } from "./cursor.js";
 
 const NUDGE_INTERVAL_MS = 200;
 const CATCH_UP_MS = 3000;
+const POLL_MS = 10;
+
+async function lastWrite(connection: MongoConnection): Promise<Record<"opTime" | "majorityOpTime", { ts: Timestamp }>> {
+  return (await connection.command("admin", { hello: 1 }, "primaryPreferred")).lastWrite;
+}
 
 /** A cluster time that no acknowledged write is ahead of. A mongos knows it once it has heard from every shard. */
 export async function newestTime(connection: MongoConnection): Promise<bigint> {
-  if (!connection.isMongos)
-    return (await connection.command("admin", { hello: 1 }, "primaryPreferred")).lastWrite.opTime.ts.toBigInt();
+  if (!connection.isMongos) return (await lastWrite(connection)).opTime.ts.toBigInt();
   const listing = { listDatabases: 1, nameOnly: true, authorizedDatabases: true };
   return (await connection.command("admin", listing, "primaryPreferred")).$clusterTime.clusterTime.toBigInt();
+}
+
+/** The same, once a majority has it. If that takes long, the newest time that a majority does have. */
+export async function committedTime(connection: MongoConnection): Promise<{ ts: bigint; isAll: boolean }> {
+  const written = await newestTime(connection);
+  if (connection.isMongos) return { ts: written, isAll: true };
+  for (const deadline = performance.now() + CATCH_UP_MS; ; await sleep(POLL_MS)) {
+    const ts = (await lastWrite(connection)).majorityOpTime.ts.toBigInt();
+    if (ts >= written) return { ts: written, isAll: true };
+    if (performance.now() > deadline) return { ts, isAll: false };
+  }
 }
 
 /**

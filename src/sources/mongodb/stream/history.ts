@@ -1,11 +1,12 @@
 import type { DdlChange } from "../../../change/change.js";
+import { TailraceError } from "../../../change/errors.js";
 import type { Selection } from "../../../change/selection.js";
 import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
 import { Code, ignoring } from "../../../drivers/mongodb/errors.js";
 import { toPosition } from "../../../formats/oplog/timestamp.js";
 import type { History, Moment } from "../catalog.js";
 import { Oplog } from "../oplog.js";
-import { newestTime } from "./clock.js";
+import { committedTime, newestTime } from "./clock.js";
 import { eventsUntil, streamPages } from "./feed.js";
 import { toBookmark } from "./point.js";
 import { changesIn } from "./read.js";
@@ -16,18 +17,25 @@ import { ONLY_DDL } from "./stages.js";
 export class StreamHistory implements History {
   constructor(readonly connection: MongoConnection) {}
 
-  /** It may not be committed yet, but neither a stream nor a read passes it before it is. */
   async newestCommitted(): Promise<Moment> {
-    const ts = await newestTime(this.connection);
+    const { ts } = await committedTime(this.connection);
     return { ts, position: toPosition(ts), bookmark: () => toBookmark(ts, {}) };
   }
 
   async ddlAfter(after: bigint, selection: Selection): Promise<DdlChange[]> {
     const { connection } = this;
+    const { ts, isAll } = await committedTime(connection);
+    if (!isAll) {
+      throw new TailraceError(
+        "transient",
+        `${connection.peer.title} has writes that no majority has confirmed, and a change stream cannot tell what they are.`,
+        "Check the set's other members.",
+      );
+    }
     const request = { databases: selection.namedDatabases(), stages: [ONLY_DDL], after };
     const routed = connection.isMongos ? new RoutedChanges(connection, { selection, purpose: "apply" }, []) : undefined;
     const changes: DdlChange[] = [];
-    for await (const event of eventsUntil(connection, request, await newestTime(connection)))
+    for await (const event of eventsUntil(connection, request, ts))
       changes.push(...((routed?.of(event) ?? changesIn(event, (ns) => selection.has(ns))) as DdlChange[]));
     return changes;
   }

@@ -6,7 +6,7 @@ import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
 import { Code, ignoring } from "../../../drivers/mongodb/errors.js";
 import { describePosition, toTimestamp } from "../../../formats/oplog/timestamp.js";
 import { RESYNC } from "../oplog.js";
-import { newestTime } from "./clock.js";
+import { committedTime, newestTime } from "./clock.js";
 import { eventsUntil } from "./feed.js";
 import { pointOf, type Witness } from "./point.js";
 import { ONLY_DDL } from "./stages.js";
@@ -27,7 +27,7 @@ async function hadCollection(connection: MongoConnection, ns: string, id: string
   const listing = { listCollections: 1, filter: { "info.uuid": new UUID(id) } };
   if ((await connection.all(database, listing, "primaryPreferred")).length > 0) return true;
   const request = { databases: [database], stages: [ONLY_DDL], after };
-  for await (const event of eventsUntil(connection, request, await newestTime(connection))) {
+  for await (const event of eventsUntil(connection, request, (await committedTime(connection)).ts)) {
     // A cluster can replace a collection by one of the same name, and not tell of the old one.
     if (event.bytes.includes(id, 0, "hex") || (connection.isMongos && event.ns === ns)) return true;
   }

@@ -7,16 +7,17 @@ import { describeWithMongo } from "../support/suites.js";
 import { sleep, until } from "../support/wait.js";
 import { inTransaction } from "../support/workload/transactions.js";
 
-const BY_OPLOG = [];
+const [BY_OPLOG, BY_STREAM] = ["oplog", "change-stream"].map((way) => ["--read", way]);
 const parse = (text) =>
   text
     .split("\n")
     .filter(Boolean)
     .map((line) => JSON.parse(line));
 
-describeWithMongo("a sharded cluster as a source", () => {
+function casesFor(read) {
+  const byOplog = read === "oplog";
   // An idle shard logs no no-op of its own within a test.
-  const s = useScenario({ source: { shards: 2, noopSeconds: 0 } });
+  const s = useScenario({ source: { shards: 2, noopSeconds: 0 }, read });
   const items = () => s.db.collection("items");
   const ns = () => `${s.name}.items`;
   const onShard = (index) => s.source.shards[index].client.db(s.name).collection("items");
@@ -24,7 +25,8 @@ describeWithMongo("a sharded cluster as a source", () => {
   const lines = () => parse(readFileSync(s.jsonl, "utf8"));
   const log = async (...flags) =>
     parse(
-      expectSuccess(await run(["log", s.source.uri, "--include", `${s.name}.*`, "--format", "json", ...flags])).stdout,
+      expectSuccess(await run(["log", s.source.uri, "--include", `${s.name}.*`, "--json", ...s.reading, ...flags]))
+        .stdout,
     );
 
   /** Zones below 100 are on shard0 and the rest on shard1. Their order is not that of `_id`. */
@@ -83,6 +85,7 @@ describeWithMongo("a sharded cluster as a source", () => {
       });
       await inTransaction(s.source.client, (session) => items().deleteMany({}, { session }), { abort: true });
     });
+    if (!byOplog) return;
     const whole = added.slice(4);
     expect(whole).toHaveLength(38);
     expect(new Set(whole.map(({ position, transaction }) => `${position} ${transaction}`)).size).toBe(1);
@@ -94,7 +97,7 @@ describeWithMongo("a sharded cluster as a source", () => {
     ]);
   });
 
-  it("stops and goes on at every entry of a transaction across shards", async () => {
+  it.runIf(byOplog)("stops and goes on at every entry of a transaction across shards", async () => {
     await shardItems();
     await s.once(["jsonl"]);
     const before = lines().length;
@@ -118,6 +121,50 @@ describeWithMongo("a sharded cluster as a source", () => {
     const { ts } = entries[2];
     expect((await log("--from", `${ts.t}:${ts.i}`)).map(({ op }) => op)).toEqual(["delete", "insert"]);
     await s.expectEqual(["jsonl"]);
+  });
+
+  /** Moves a document from shard1 to shard0, in a transaction that shard1 commits only after `meanwhile`. */
+  async function moveWithLateDelete(_id, meanwhile) {
+    const admin = s.source.shards[1].client.db("admin");
+    const hold = (mode) => admin.command({ configureFailPoint: "hangBeforeCommitingTxn", mode });
+    await hold("alwaysOn");
+    const moving = inTransaction(s.source.client, async (session) => {
+      // The first shard that a transaction touches is its coordinator.
+      await items().updateOne({ _id: 0, zone: 0 }, { $inc: { n: 1 } }, { session });
+      await items().updateOne({ _id, zone: 100 + _id }, { $set: { zone: _id } }, { session });
+    });
+    try {
+      await until(() => onShard(0).findOne({ _id }));
+      await items().updateOne({ _id, zone: _id }, { $inc: { n: 1 } });
+      await meanwhile();
+    } finally {
+      await hold("off");
+    }
+    await moving;
+    await items().updateOne({ _id, zone: _id }, { $inc: { n: 1 } });
+  }
+
+  it("keeps a document whose old shard commits its move last, also if either way goes on in between", async () => {
+    await shardItems();
+    await linesOf(() => moveWithLateDelete(1, () => {}));
+    for (const [_id, way] of [
+      [3, BY_OPLOG],
+      [5, BY_STREAM],
+    ]) {
+      await moveWithLateDelete(_id, async () => {
+        const { $clusterTime } = await s.source.admin.command({ ping: 1 });
+        const { t, i } = $clusterTime.clusterTime;
+        const running = s.start(ALL);
+        await until(
+          () => sqliteCheckpoint(s.sqlite).bookmark.position.localeCompare(`${t}:${i}`, "en", { numeric: true }) >= 0,
+          "the insert",
+        );
+        await running.kill();
+      });
+      await s.once(ALL, way);
+      await s.expectEqual(ALL);
+      await s.once(ALL);
+    }
   });
 
   it("keeps apart the writes of two shards at one time", async () => {
@@ -214,7 +261,7 @@ describeWithMongo("a sharded cluster as a source", () => {
       );
   });
 
-  it("refuses a checkpoint whose entry one shard does not have", async () => {
+  it.runIf(byOplog)("refuses a checkpoint whose entry one shard does not have", async () => {
     await shardItems();
     await s.once(["sqlite"]);
     const checkpoint = sqliteCheckpoint(s.sqlite);
@@ -252,9 +299,10 @@ describeWithMongo("a sharded cluster as a source", () => {
     await s.source.removeShard(added);
     await added.client.db(s.name).dropDatabase();
     await write();
-    // This one was away, and reads the removed shard to its end.
-    await s.once(["sqlite"], ["--state", s.file("other")]);
-    await s.expectEqual(["sqlite"]);
+    // This one was away, and reads the removed shard to its end. A mongos no longer asks that shard.
+    if (!byOplog) expectFailure(await s.tryOnce(["sqlite"], ["--state", s.file("other")]), 3, /shard2 was removed/);
+    else await s.once(["sqlite"], ["--state", s.file("other")]);
+    if (byOplog) await s.expectEqual(["sqlite"]);
     await added.stop();
     await write();
     // This one never saw the shard.
@@ -263,7 +311,7 @@ describeWithMongo("a sharded cluster as a source", () => {
     expectFailure(await s.tryOnce(replay, ["--from", "earliest", "--state", s.file("third")]), 3, /shard2 was removed/);
   }, 180_000);
 
-  it("stops at a shard that joins with data of its own", async () => {
+  it.runIf(byOplog)("stops at a shard that joins with data of its own", async () => {
     const flags = ["--include", `${s.name}*.*`];
     const set = await s.source.startShard();
     await set.client.db(`${s.name}b`).collection("brought").insertOne({ _id: 1 });
@@ -272,7 +320,9 @@ describeWithMongo("a sharded cluster as a source", () => {
     await s.source.join(set);
     expectFailure(await s.tryOnce(["sqlite"], flags), 3, /joined the cluster with data of its own/, /brought/);
   });
-});
+}
+
+for (const read of ["oplog", "change-stream"]) describeWithMongo(`a sharded cluster by ${read}`, () => casesFor(read));
 
 describeWithMongo("a sharded cluster with users", () => {
   const s = useScenario({ source: { shards: 2, auth: true, noopSeconds: 0 }, target: null });
