@@ -81,6 +81,13 @@ describeWithMongo("TLS, SCRAM and roles", () => {
     try {
       await s.once(["sqlite"], [], other.uri);
       expectFailure(await s.tryOnce(["sqlite"], [], source), 3, /another source/);
+      // The first checkpoint knows a collection, and the second an event.
+      for (const flags of [["--resync"], []]) {
+        for (const { client } of [other, s.source]) await client.db(s.name).collection("a").insertOne({});
+        await s.once(["sqlite"], [...flags, "--read", "change-stream"], other.uri);
+        for (const way of ["oplog", "change-stream"])
+          expectFailure(await s.tryOnce(["sqlite"], ["--read", way], source), 3, /as it was at the checkpoint/);
+      }
     } finally {
       await other.stop();
     }

@@ -36,7 +36,7 @@ describeWithMongo("a replica set by change stream", () => {
     }
     await s.expectEqual(ALL, { databases });
     expect(repeatedLines(s.jsonl)).toEqual([]);
-    const logged = (await log(BY_OPLOG)).filter((line) => !line.includes('"action":"dropViews"'));
+    const logged = await log(BY_OPLOG);
     expect(logged.length).toBeGreaterThan(300);
     expect(await log(BY_STREAM)).toEqual(logged);
   });
@@ -98,10 +98,11 @@ describeWithMongo("a replica set by change stream", () => {
   });
 });
 
+const file = useFolder();
+
 it("takes `read` from a config file, and refuses a value or a source that it does not fit", async () => {
   writeFileSync(file("config.yaml"), "read: change-stream\n");
   const fromFiles = ["sync", "examples/shop-oplog.jsonl", "-", "--state", file("state")];
   expectFailure(await run([...fromFiles, "--config", file("config.yaml")]), 2, /needs a live MongoDB/);
   expectFailure(await run([...fromFiles, "--read", "stream"]), 2, /--read must be oplog, change-stream or auto/);
 });
-const file = useFolder();

@@ -59,11 +59,11 @@ function casesFor(read) {
   });
 
   it("goes on with a copy that was killed, with keys of all shards in each range", async () => {
-    await shardItems(4000);
+    await shardItems(1500);
     const running = s.start(["sqlite"], ["--max-rate", "20kB/s"]);
     await until(() => copied() > 0);
     await running.kill("SIGKILL");
-    expect(copied()).toBeLessThan(4000);
+    expect(copied()).toBeLessThan(1500);
     await s.once(["sqlite"]);
     await s.expectEqual(["sqlite"]);
   });
@@ -123,47 +123,65 @@ function casesFor(read) {
     await s.expectEqual(["jsonl"]);
   });
 
-  /** Moves a document from shard1 to shard0, in a transaction that shard1 commits only after `meanwhile`. */
-  async function moveWithLateDelete(_id, meanwhile) {
-    const admin = s.source.shards[1].client.db("admin");
-    const hold = (mode) => admin.command({ configureFailPoint: "hangBeforeCommitingTxn", mode });
-    await hold("alwaysOn");
-    const moving = inTransaction(s.source.client, async (session) => {
-      // The first shard that a transaction touches is its coordinator.
-      await items().updateOne({ _id: 0, zone: 0 }, { $inc: { n: 1 } }, { session });
-      await items().updateOne({ _id, zone: 100 + _id }, { $set: { zone: _id } }, { session });
-    });
-    try {
+  /** Runs `act` while a shard is held at a fail point. */
+  async function holding(shard, configureFailPoint, data, act) {
+    const admin = s.source.shards[shard].client.db("admin");
+    const { count } = await admin.command({ configureFailPoint, mode: "alwaysOn", data });
+    const isHeld = () =>
+      admin.command({ waitForFailPoint: configureFailPoint, timesEntered: count + 1, maxTimeMS: 30_000 });
+    return act(isHeld).finally(() => admin.command({ configureFailPoint, mode: "off" }));
+  }
+
+  /** Moves a document from shard1 to shard0. Returns a position between its insert and its later delete. */
+  async function moveWithLateDelete(_id) {
+    const { moving, between } = await holding(1, "hangBeforeCommitingTxn", {}, async () => {
+      const moving = inTransaction(s.source.client, async (session) => {
+        // The first shard that a transaction touches is its coordinator.
+        await items().updateOne({ _id: 0, zone: 0 }, { $inc: { n: 1 } }, { session });
+        await items().updateOne({ _id, zone: 100 + _id }, { $set: { zone: _id } }, { session });
+      });
       await until(() => onShard(0).findOne({ _id }));
-      await items().updateOne({ _id, zone: _id }, { $inc: { n: 1 } });
-      await meanwhile();
-    } finally {
-      await hold("off");
-    }
+      const { operationTime } = await s.db.command({
+        update: "items",
+        updates: [{ q: { _id, zone: _id }, u: { $inc: { n: 1 } } }],
+      });
+      await sleep(1100);
+      return { moving, between: `${operationTime.t}:${operationTime.i + 1}` };
+    });
     await moving;
     await items().updateOne({ _id, zone: _id }, { $inc: { n: 1 } });
+    return between;
   }
 
   it("keeps a document whose old shard commits its move last, also if either way goes on in between", async () => {
     await shardItems();
-    await linesOf(() => moveWithLateDelete(1, () => {}));
+    await linesOf(() => moveWithLateDelete(1));
     for (const [_id, way] of [
       [3, BY_OPLOG],
       [5, BY_STREAM],
     ]) {
-      await moveWithLateDelete(_id, async () => {
-        const { $clusterTime } = await s.source.admin.command({ ping: 1 });
-        const { t, i } = $clusterTime.clusterTime;
-        const running = s.start(ALL);
-        await until(
-          () => sqliteCheckpoint(s.sqlite).bookmark.position.localeCompare(`${t}:${i}`, "en", { numeric: true }) >= 0,
-          "the insert",
-        );
-        await running.kill();
-      });
+      await s.once(ALL);
+      await s.once(ALL, ["--until", await moveWithLateDelete(_id)]);
       await s.once(ALL, way);
       await s.expectEqual(ALL);
-      await s.once(ALL);
+    }
+  });
+
+  it("begins a copy in the middle of a movePrimary", async () => {
+    await shardItems();
+    await s.db.collection("plain").insertOne({ _id: 1 });
+    const clone = { commands: ["_shardsvrCloneCatalogData"] };
+    const { moving } = await holding(1, "waitAfterCommandFinishesExecution", clone, async (isHeld) => {
+      const moving = s.source.admin.command({ movePrimary: s.name, to: "shard1" });
+      await isHeld();
+      await s.once(["sqlite"]);
+      return { moving };
+    });
+    await moving;
+    for (const act of ["insertOne", "drop"]) {
+      await s.db.collection("plain")[act]({});
+      await s.once(["sqlite"]);
+      await s.expectEqual(["sqlite"]);
     }
   });
 
@@ -279,13 +297,15 @@ function casesFor(read) {
     await s.once(["sqlite", "jsonl"], ["--state", s.file("other")]);
     const write = async () => {
       await items().updateOne({ _id: 1, zone: 101 }, { $inc: { n: 1 } });
-      await s.becomesEqual(["mongodb"]);
+      await s.becomesEqual(["mongodb"]).catch((error) => expect.fail(`${error.message}\n${running.stderr}`));
     };
     await write();
 
     const added = await s.source.addShard(2);
     await s.source.moveChunk(ns(), { zone: 100 }, added.name);
     await write();
+    // A stream cannot begin before the oplog of the member that is elected next.
+    if (!byOplog) await s.once(["sqlite"], ["--state", s.file("other")]);
     const primary = await added.primary();
     await until(() => primary.client.db("admin").command({ replSetStepDown: 60 }));
     expect(await added.primary()).not.toBe(primary);
@@ -334,6 +354,10 @@ describeWithMongo("a sharded cluster with users", () => {
     const refused = await s.tryOnce(["sqlite"], BY_OPLOG, uri);
     expectFailure(refused, 2, /The shard shard\d .* refused the user name/, /same name and password on each shard/);
     expect(refused.stderr).not.toMatch(/ss(\/|%2F)word/);
+
+    await s.db.collection("items").insertOne({ _id: 0, zone: 0 });
+    expect((await s.once(["sqlite"], [], uri)).stderr).toMatch(/Reading by change stream.*The shard shard\d/);
+    await s.expectEqual(["sqlite"]);
 
     for (const shard of s.source.shards) await shard.addUser("reader", "p@ss/word", read("local", s.name));
     for (const _id of [1, 101]) {

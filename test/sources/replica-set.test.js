@@ -117,6 +117,11 @@ describeWithMongo("a source's history", () => {
     await wrapOplog();
     for (const kind of ALL)
       expectFailure(await s.tryOnce([kind]), 3, /no longer has position/, /begins \d+s later/, /--resync/);
+    const byStream = ["--read", "change-stream"];
+    expectFailure(await s.tryOnce(["sqlite"], byStream), 3, /no longer has position/, /--resync/);
+    await a().insertOne({ _id: "kept" });
+    const earliest = await run(["log", s.source.uri, "--include", s.name, ...byStream]);
+    expect(expectSuccess(earliest).stdout).toMatch(/^.* insert .*kept.*\n$/);
     expect(sqliteCheckpoint(s.sqlite).bookmark.position).toBe(position);
     expectFailure(await run(["log", s.source.uri, "--from", position]), 3, position);
     expectFailure(await s.tryOnce([`sqlite:${s.file("new.db")}`], ["--from", position]), 3, position);

@@ -8,8 +8,8 @@ import { MongoData } from "../data.js";
 import { lastCopied } from "../ranges.js";
 import type { Cluster } from "./cluster.js";
 import { requireSingle } from "./duplicates.js";
-import { collectionsOn } from "./membership.js";
 import { pointAt, toBookmark } from "./point.js";
+import { twinsAt } from "./twins.js";
 
 /** Reads a cluster's documents through its mongos, which leaves orphans out. */
 export class MongosData extends MongoData {
@@ -51,12 +51,10 @@ export class ClusterData extends MongosData {
 
   override async survey(selection: Selection, parts: number): Promise<{ start: Bookmark; blueprints: Blueprint[] }> {
     const { start, blueprints } = await super.survey(selection, parts);
-    const held = await Promise.all((await this.cluster.shards()).map((shard) => collectionsOn(shard, selection)));
+    const twins = await twinsAt(this.cluster, toTimestamp(start.position), selection);
     for (const blueprint of blueprints) {
       const { ns, collectionId } = blueprint.creation;
-      const ids = held.map((ids) => ids.get(ns));
-      // If no shard has the collection any longer, the other is no twin but has taken its name since.
-      if (collectionId && ids.includes(collectionId)) blueprint.twinId = ids.find((id) => id && id !== collectionId);
+      if (twins.get(ns) !== collectionId) blueprint.twinId = twins.get(ns);
     }
     return { start: await this.bookmarkAt(start.position), blueprints };
   }

@@ -9,11 +9,11 @@ import { RESYNC } from "../oplog.js";
 import type { Cluster } from "./cluster.js";
 import { type Shard, ShardsUnreadable } from "./shard.js";
 
-/** The ids of the selected collections that a shard has, by their namespaces. */
-export async function collectionsOn({ connection }: Shard, selection: Selection): Promise<Map<string, string>> {
-  const listing = connection.command("admin", { listDatabases: 1, nameOnly: true }, "primaryPreferred");
+/** The ids of the selected collections in a shard's own databases. From 8.0, only the mongos may be asked. */
+async function collectionsOn(cluster: Cluster, shard: Shard, selection: Selection): Promise<Map<string, string>> {
+  const { connection } = cluster;
   const ids = new Map<string, string>();
-  for (const { name: database } of (await connection.explain(listing)).databases) {
+  for (const { _id: database } of await cluster.config("databases", { primary: shard.name })) {
     if (!selection.has(database)) continue;
     for (const info of await connection.explain(connection.all(database, { listCollections: 1 }, "primaryPreferred"))) {
       const ns = `${database}.${find(info, "name")?.string()}`;
@@ -25,14 +25,19 @@ export async function collectionsOn({ connection }: Shard, selection: Selection)
 }
 
 /** Where to begin on a shard that was added after `passed`. What it logged before it joined was not the cluster's. */
-export async function joiningPoint(shard: Shard, passed: bigint, request: LogRequest): Promise<Bookmark> {
+export async function joiningPoint(
+  cluster: Cluster,
+  shard: Shard,
+  passed: bigint,
+  request: LogRequest,
+): Promise<Bookmark> {
   const after = (ts: bigint) => ({ $gt: new Timestamp(ts < 0n ? 0n : ts) });
   const identity = { ts: after(passed), ns: "admin.system.version", op: "i", "o._id": "shardIdentity" };
   const joined = (await shard.find({ filter: identity })).at(-1);
   const point = joined?.bookmark() ?? { position: toPosition(passed) };
   if (request.purpose === "show") return point;
 
-  const collections = await collectionsOn(shard, request.selection);
+  const collections = await collectionsOn(cluster, shard, request.selection);
   const creates = [{ "o.create": { $exists: true } }, { "o.applyOps.o.create": { $exists: true } }];
   const filter = { ts: after(toTimestamp(point.position)), op: "c", $or: creates };
   const logged = await shard.find({ filter, projection: { ts: 1, op: 1, ui: 1, "o.applyOps.ui": 1 } });

@@ -159,7 +159,7 @@ export class MergedOplogs {
     for (const [name, seed] of seeds) {
       if (this.feeds.some(({ shard }) => shard.name === name)) continue;
       const shard = await this.cluster.shard(name, seed);
-      await this.add(shard, await joiningPoint(shard, this.passed, this.request)).refill();
+      await this.add(shard, await joiningPoint(this.cluster, shard, this.passed, this.request)).refill();
     }
     for (const feed of this.feeds.filter(({ shard }) => !seeds.has(shard.name))) {
       if (feed.leavesAt === undefined) {

@@ -50,7 +50,11 @@ export class Nudger {
     const read = { readConcern: majorityAfter(await newestTime(connection)), maxTimeMS: CATCH_UP_MS };
     // A stream is the one read that goes to every shard, whatever it holds.
     const opening = { ...streamCommand(connection, database, {}), ...read };
-    for await (const _ of connection.pages(database ?? "admin", opening, { readPreference: "primaryPreferred" })) break;
+    for await (const _ of connection.pages(database ?? "admin", opening, {
+      readPreference: "primaryPreferred",
+      awaitMs: 1,
+    }))
+      break;
     await connection
       .all("config", { find: "version", ...read }, "primaryPreferred")
       .catch(ignoring(Code.unauthorized, Code.notOfferedByHost));

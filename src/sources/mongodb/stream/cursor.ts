@@ -47,6 +47,8 @@ export class StreamCursor {
   private cursor: RunCommandCursor | undefined;
   /** The time at which the server's cursor began. A token of that time does not show that anything was read. */
   private origin = 0n;
+  /** The reply that opening the cursor brought. */
+  private first: { documents: Buffer[]; reply: Buffer } | undefined;
   private lastEvent = 0n;
   private mark = 0n;
   private silentPages = 0;
@@ -61,9 +63,13 @@ export class StreamCursor {
 
   /** A replica set is asked for one tick more than is needed, if it has that, so that the next tick is never `origin`. */
   async open(): Promise<void> {
-    const isEarly = !this.connection.isMongos && this.origin !== this.passed + 1n;
-    this.origin = isEarly ? this.passed : this.passed + 1n;
-    await this.begin(startingAt(this.origin));
+    this.origin = this.connection.isMongos ? this.passed + 1n : this.passed;
+    try {
+      await this.begin(startingAt(this.origin));
+    } catch (error) {
+      if (!hasCode(error, Code.changeStreamHistoryLost) || this.origin !== this.passed) throw error;
+      await this.begin(startingAt(++this.origin));
+    }
   }
 
   private async begin(start: Document): Promise<void> {
@@ -75,30 +81,21 @@ export class StreamCursor {
       .runCursorCommand(streamCommand(connection, database, start, stages), {
         readPreference: connection.client.readPreference,
       })
-      .setBatchSize(FIRST_PAGE_EVENTS);
+      .setBatchSize(FIRST_PAGE_EVENTS)
+      .setMaxTimeMS(connection.isMongos ? AWAIT_MS : 1);
     this.silentPages = 0;
-    await nextRawReply(this.cursor).finally(() => this.isClosed && this.close());
+    this.first = await nextRawReply(this.cursor).finally(() => this.isClosed && this.close());
   }
 
   async next(): Promise<StreamPage> {
     if (this.silentPages >= SILENT_PAGES_BEFORE_REOPENING) await this.open();
-    try {
-      return await this.fetch();
-    } catch (error) {
-      if (!hasCode(error, Code.changeStreamHistoryLost) || this.origin !== this.passed) throw error;
-      this.origin++;
-      await this.begin(startingAt(this.origin));
-      return this.fetch();
-    }
-  }
-
-  private async fetch(): Promise<StreamPage> {
     const { connection } = this;
     const cursor = this.cursor as RunCommandCursor;
     connection.requireOpen();
     // Only a reply without events shows that the last one ended its transaction, so that reply is not waited for.
     const isUnsure = !connection.isMongos && this.mark > this.passed && this.silentPages === 0;
-    const { documents, reply } = await nextRawReply(cursor.setMaxTimeMS(isUnsure ? 1 : AWAIT_MS));
+    const { documents, reply } = this.first ?? (await nextRawReply(cursor.setMaxTimeMS(isUnsure ? 1 : AWAIT_MS)));
+    this.first = undefined;
     if (documents.length > 0) cursor.setBatchSize(Math.ceil((PAGE_BYTES * documents.length) / reply.length));
     const all = documents.map((bytes) => new StreamEvent(bytes));
     const events = all.filter(({ ts, type }) => ts > this.passed && type !== "invalidate");

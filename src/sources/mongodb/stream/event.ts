@@ -31,7 +31,7 @@ export function timeOfToken(token: string): bigint {
   return BigInt(`0x${token.slice(2, 18)}`);
 }
 
-function joined(first: Buffer, second: Buffer): Buffer {
+export function joined(first: Buffer, second: Buffer): Buffer {
   const out = new Writer(first.length + second.length);
   const mark = out.open();
   for (const field of [...fieldsOf(first), ...fieldsOf(second)]) out.field(field);

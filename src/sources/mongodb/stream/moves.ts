@@ -1,7 +1,7 @@
 import type { RecordChange } from "../../../change/change.js";
 import type { StreamEvent } from "./event.js";
 
-/** How long after one shard of a transaction the others commit, while all are up. */
+/** A margin past `now` for a delete to commit in. It is needed only where the reader could not wait for that. */
 const COMMIT_GAP = 15n << 32n;
 const MAX_REMEMBERED = 100_000;
 

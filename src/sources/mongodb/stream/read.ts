@@ -85,16 +85,17 @@ export class StreamReader {
 
   private async prepareForShards(events: StreamEvent[]): Promise<void> {
     const { connection, request } = this;
+    // This read also waits for a shard that has yet to commit the delete of a moved document.
+    const inserts = events
+      .filter((event) => event.type === "insert" && event.hasShardKey)
+      .flatMap((event) => changesIn(event, (ns) => !ns.includes(".system.") && request.selection.has(ns)));
+    await requireSingleInserts(connection, inserts as RecordChange[]);
     if (!this.moves || events.some(({ transaction }) => transaction)) {
       const now = await newestTime(connection);
       this.moves ??= new Moves(now);
       this.moves.advance(now, this.committed);
     }
     if (!this.moves.isBlindAt(this.committed)) this.given = undefined;
-    const inserts = events
-      .filter((event) => event.type === "insert" && event.hasShardKey)
-      .flatMap((event) => changesIn(event, (ns) => !ns.includes(".system.") && request.selection.has(ns)));
-    await requireSingleInserts(connection, inserts as RecordChange[]);
   }
 
   private changesOf(event: StreamEvent): Change[] {

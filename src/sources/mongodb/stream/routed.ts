@@ -1,11 +1,11 @@
-import type { Change, DdlChange } from "../../../change/change.js";
+import { type Change, type DdlChange, splitNamespace } from "../../../change/change.js";
 import type { LogRequest } from "../../../change/source.js";
 import { type MongoConnection, Wire } from "../../../drivers/mongodb/connection.js";
 import { find } from "../../../formats/bson/scan.js";
-import { amend } from "../../../formats/bson/write.js";
+import { build } from "../../../formats/bson/write.js";
 import { changesOf } from "../../../formats/oplog/decode.js";
 import { COPY_IN_SHARD, digestOf, LAYOUT_EVENTS, RESHARDING, subjectOf, TOLD_ENTRIES } from "../cluster/changes.js";
-import type { StreamEvent } from "./event.js";
+import { joined, type StreamEvent } from "./event.js";
 import type { StreamPoint } from "./point.js";
 
 /** DDL that each shard with some of the collection tells of, and that one tells of again when its first chunk arrives. */
@@ -29,13 +29,13 @@ export class RoutedChanges {
     return event
       .operations()
       .flatMap((operation) => changesOf(operation, { position, time, transaction }, this.wanted))
-      .flatMap((change): Change[] => (change.op === "ddl" && change.collectionId ? this.ddl(change) : [change]));
+      .flatMap((change): Change[] => (change.op === "ddl" ? this.ddl(change) : [change]));
   }
 
   private layout({ type, ns, description, position, time }: StreamEvent): DdlChange[] {
     const change = { op: "ddl", ns, origin: { position, time } } as const;
     if (this.request.purpose === "show")
-      return [{ ...change, ddl: { action: "shard", definition: amend(description, { [type]: ns }) } }];
+      return [{ ...change, ddl: { action: "shard", definition: joined(build({ [type]: ns }), description) } }];
     if (type !== "reshardCollection") return [];
     const collectionId = find(description, "reshardUUID")?.binary()?.toString("hex");
     return [{ ...change, ddl: { action: "move", step: "replaces" }, collectionId, isOfShard: true }];
@@ -43,6 +43,11 @@ export class RoutedChanges {
 
   private ddl(change: DdlChange): DdlChange[] {
     const { ns, ddl } = change;
+    if (ddl.action === "dropDatabase") return this.isRepeat(change) ? [] : [change];
+    // The database exists again, so its next drop is a new one.
+    const dropped = digestOf(splitNamespace("to" in ddl ? ddl.to : ns)[0]);
+    this.told = this.told?.filter(([subject]) => subject !== dropped);
+    if (!change.collectionId) return [change];
     // From 8.0 a stream shows the collections that movePrimary creates, and not those that it drops.
     const hidesOwnDrops = this.connection.hello.maxWireVersion >= Wire.v8;
     if (ddl.action === "drop") return [{ ...change, isOfShard: !hidesOwnDrops }];
