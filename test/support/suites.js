@@ -9,6 +9,9 @@ import {
   MissingProgram,
 } from "./programs.js";
 
+/** A slow case, which only `npm run test:long` runs. */
+export const itWhenLong = it.runIf(import.meta.env.MODE === "long");
+
 /** `describeWithMongo(name, body)`, or `describeWithMongo(name, { version, versions, tools }, body)`. */
 export function describeWithMongo(name, ...rest) {
   const body = rest.pop();

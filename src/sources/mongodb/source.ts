@@ -21,7 +21,7 @@ const STREAM_ROLES = "the role read on each database that --include names in ful
 /** The way that `auto` first found for an address. A run keeps to it, so that an outage does not change it. */
 const chosen = new WeakMap<Address, "oplog" | "change-stream">();
 
-function requireOplog({ hello, peer, isMongos }: MongoConnection): void {
+export function requireOplog({ hello, peer, isMongos }: MongoConnection): void {
   if (hello.setName || isMongos) return;
   if (hello.isreplicaset) {
     const remedy = "Run rs.initiate() on it, or add it to its set.";
