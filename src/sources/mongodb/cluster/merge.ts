@@ -14,6 +14,8 @@ import type { Shard } from "./shard.js";
 const END = toTimestamp(AFTER_ALL.position);
 /** How long a shard may hold the others back before it is asked to log a no-op. */
 const PATIENCE_MS = 25;
+/** No-ops are not waited for, or shards would wake each other for ever. This many are. */
+const MAX_IDLE_ENTRIES = 100;
 
 /** One shard's oplog, read a page ahead. */
 export class ShardFeed {
@@ -46,8 +48,14 @@ export class ShardFeed {
   /** How far it waits for the other shards: to its last write in hand, or to the range's end once it has got there. */
   get awaited(): bigint {
     if (this.endedAt !== undefined) return this.endedAt;
-    const index = this.entries.findLastIndex(({ op }) => op !== "n");
+    const isFull = this.entries.length - this.taken > MAX_IDLE_ENTRIES;
+    const index = this.entries.findLastIndex(({ op }) => isFull || op !== "n");
     return index < this.taken ? 0n : (this.entries[index] as Entry).ts;
+  }
+
+  /** Behind a no-op that waits for the other shards, there may be a write that is worth waking them for. */
+  get wantsMore(): boolean {
+    return this.known !== END && this.awaited === 0n;
   }
 
   take(): void {
@@ -66,7 +74,7 @@ export class ShardFeed {
     const { until, signal } = this.request;
     if (signal.aborted) return;
     this.fetching = undefined;
-    this.entries = done ? [] : value.entries;
+    this.entries = this.entries.slice(this.taken).concat(done ? [] : value.entries);
     this.taken = 0;
     this.known = done ? END : (this.entries.at(-1)?.ts ?? this.known);
     if (!done) this.prefetch();
@@ -119,7 +127,7 @@ export class MergedOplogs {
       yield [];
       while (!this.request.signal.aborted) {
         yield this.release(await this.frontier());
-        const waiting = this.feeds.filter(({ head, known }) => !head && known !== END);
+        const waiting = this.feeds.filter(({ wantsMore }) => wantsMore);
         if (waiting.length > 0) await this.advance(waiting);
         else if (this.feeds.every(({ head }) => !head)) return;
       }
