@@ -189,6 +189,12 @@ for (const version of new Set([defaultMysqlVersion, "mariadb"])) {
       expect(await replayed(ours(...remote(), "-t", names[0]))).toEqual(await contentsOf(source));
     });
 
+    it("says so when an offset in a server's log is not the start of an event", async () => {
+      const { start, end } = commits[0];
+      const { code, stderr } = await run(["binlog", ...remote(), `-j${start + 3}`, basename(files.rows)]);
+      expect([code, stderr]).toEqual([2, expect.stringContaining(`events start at ${start} and ${end}`)]);
+    });
+
     it("copies a server's logs byte for byte", () => {
       ours(...remote(), "--raw", "--to-last-log", `--result-file=${folder.file("copy-")}`, basename(files.rows));
       for (const path of Object.values(files))
@@ -232,6 +238,7 @@ for (const version of new Set([defaultMysqlVersion, "mariadb"])) {
         [["--flashback"], "no option --flashback"],
         [["--socket=x"], "no option --socket"],
         [["--start-position=5"], "not the start of an event"],
+        [["--start-position=999999999"], "past the end"],
         [["--start-position=abc"], "--start-position must be a whole number"],
         [["--stop-datetime=2026-02-30 00:00:00"], "--stop-datetime is not a date"],
         [["--rewrite-db=a"], "FROM->TO"],

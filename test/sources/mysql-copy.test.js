@@ -118,11 +118,26 @@ for (const gtids of version === "mariadb" ? [false] : [false, true]) {
       await s.sql("DROP TABLE isam");
     });
 
-    once("refuses a label that the source will not show, and warns of one that may be such", async () => {
-      await s.sql("CREATE TABLE t (id INT PRIMARY KEY, mood ENUM('😀', 'why?')); INSERT INTO t VALUES (1, 'why?')");
-      expect((await s.once(SQLITE)).stderr).toMatch(/column mood .* has a "\?"/);
-      await s.sql("INSERT INTO t VALUES (2, '😀')");
-      expectFailure(await s.tryOnce(SQLITE, ["--resync"]), 2, /\.t cannot be copied exactly/, /column mood/);
+    once("refuses a label that the source will not show, and on 5.7 warns of one that may be such", async () => {
+      const many = range(63, (n) => `'m${n}'`);
+      await s.sql(`CREATE TABLE plain (e ENUM('no', 'why?') NOT NULL, s SET(${many}, '?'), u ENUM('?') CHARSET utf16);
+        INSERT INTO plain VALUES ('why?', '?', '?')`);
+      const uri = await userWith(`LOCK TABLES ON ${s.name}.*`);
+      expect(/has a "\?"/.test((await s.once(SQLITE, [], uri)).stderr)).toBe(version === "5.7");
+      for (const type of ["ENUM('😀', 'why?')", `SET('😀', 'why?')`]) {
+        await s.sql(`DROP TABLE IF EXISTS t; CREATE TABLE t (mood ${type}); INSERT INTO t VALUES ('why?')`);
+        if (version === "5.7") await s.sql("INSERT INTO t VALUES ('😀')");
+        expectFailure(await s.tryOnce(SQLITE, ["--resync"], uri), 2, /\.t cannot be copied exactly/, /column mood/);
+      }
+    });
+
+    once("warns of a table whose engine has other rows than it logs", async () => {
+      await s.sql("CREATE TABLE a (id INT) ENGINE = MyISAM; CREATE TABLE m (id INT) ENGINE = MERGE UNION = (a)");
+      expect((await s.once(SQLITE)).stderr).toMatch(/warning: \w+\.m is a MERGE table/);
+      await s.sql(
+        "CREATE TABLE later (id INT) ENGINE = MERGE UNION = (a) INSERT_METHOD = LAST; INSERT INTO later VALUES (1)",
+      );
+      expect((await s.once(SQLITE)).stderr).toMatch(/warning: \w+\.later is a MERGE table/);
     });
 
     once("names a table of which its user may read only some columns", async () => {

@@ -59,6 +59,8 @@ export interface Table {
   foreignKeys: ForeignKey[];
   /** By place, those that are constant and certain. Read them with `defaultOf`. */
   defaults?: Record<number, string | null | undefined>;
+  /** How many of its unique keys MariaDB may keep as a hash, each in a hidden column that it logs. */
+  mostHashes?: number;
   /** In lower case. */
   engine?: string;
   /** The shape is what the log's table map shows and no more: names, signs, character sets and keys may be unknown. */

@@ -14,20 +14,31 @@ export interface Batch {
   isLastLog: boolean;
 }
 
+export function requireEventStart(offset: number, events: PlacedEvent[]): void {
+  const cut = events.find(({ start, end }) => start < offset && offset < end);
+  if (!cut) return;
+  throw new TailraceError(
+    "usage",
+    `--start-position=${offset} is not the start of an event.`,
+    `The nearest events start at ${cut.start} and ${cut.end}.`,
+    { position: toPosition(cut.file, offset) },
+  );
+}
+
 /** Leaves out what lies before `offset`, but for the descriptions that the rest needs. */
 async function* startingAt(offset: number, pages: AsyncIterable<PlacedEvent[]>): AsyncGenerator<PlacedEvent[]> {
+  let last: PlacedEvent | undefined;
   for await (const events of pages) {
-    const cut = events.find(({ start, end }) => start < offset && offset < end);
-    if (cut) {
-      throw new TailraceError(
-        "usage",
-        `--start-position=${offset} is not the start of an event.`,
-        `The nearest events start at ${cut.start} and ${cut.end}.`,
-        { position: toPosition(cut.file, offset) },
-      );
-    }
+    requireEventStart(offset, events);
+    last = events.at(-1) ?? last;
     yield events.filter(({ start, event }) => start >= offset || event.type === EventType.formatDescription);
   }
+  if (!last || offset <= last.end) return;
+  throw new TailraceError(
+    "usage",
+    `--start-position=${offset} is past the end of ${last.file}, which is at ${last.end}.`,
+    "Give an offset in the first file.",
+  );
 }
 
 export async function* localBatches(flags: BinlogFlags, warn: (message: string) => void): AsyncGenerator<Batch> {

@@ -1,12 +1,13 @@
 import { userInfo } from "node:os";
 import { createInterface } from "node:readline";
 import type { Address } from "../../change/context.js";
+import { TailraceError } from "../../change/errors.js";
 import { MysqlConnection } from "../../drivers/mysql/connection.js";
 import { isHeartbeat } from "../../sources/binlog/kinds.js";
-import { FIRST_OFFSET } from "../../sources/binlog/position.js";
+import { FIRST_OFFSET, toPosition } from "../../sources/binlog/position.js";
 import { dumpEvents } from "../../sources/mysql/dump.js";
 import { ASK, type BinlogFlags, flagError } from "./flags.js";
-import type { Batch } from "./inputs.js";
+import { type Batch, requireEventStart } from "./inputs.js";
 import { offsetOf } from "./settings.js";
 
 const TIMEOUT_MS = 30_000;
@@ -37,6 +38,15 @@ async function addressOf(flags: BinlogFlags): Promise<Address> {
   return { label: `mysql://${user}@${place}`, resolve: () => `mysql://${user}:${password}@${place}?${tls}` };
 }
 
+/** A server takes any offset for the start of an event, and then says that its file is damaged. */
+async function explainStart(connection: MysqlConnection, file: string, offset: number, signal: AbortSignal) {
+  for await (const all of dumpEvents(connection, { file, offset: FIRST_OFFSET }, { signal })) {
+    const events = all.filter((placed) => placed.file === file);
+    requireEventStart(offset, events);
+    if (events.length < all.length || events.some(({ end }) => end >= offset)) return;
+  }
+}
+
 export async function* remoteBatches(flags: BinlogFlags, signal: AbortSignal): AsyncGenerator<Batch> {
   const start = Math.max(FIRST_OFFSET, offsetOf(flags, "start-position") ?? 0);
   const serverId = flags.number("connection-server-id") ?? flags.number("stop-never-slave-server-id");
@@ -59,6 +69,11 @@ export async function* remoteBatches(flags: BinlogFlags, signal: AbortSignal): A
         if (!goesOn && all.at(-1)?.file !== name) break;
       }
     }
+  } catch (error) {
+    const file = flags.files[0] as string;
+    const isAtStart = error instanceof TailraceError && error.site.position === toPosition(file, start);
+    if (isAtStart && error.kind === "stopped") await explainStart(connection, file, start, signal);
+    throw error;
   } finally {
     await connection.close();
   }

@@ -31,6 +31,8 @@ export interface StoredIndex {
   parts: IndexPart[];
   /** Made for a foreign key. The server drops it when another index can serve. */
   isImplied?: boolean;
+  /** A unique key that says `USING HASH`, or has at some time been too long for a tree. */
+  mayBeHashed?: boolean;
 }
 
 export interface StoredForeignKey {

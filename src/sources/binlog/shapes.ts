@@ -9,6 +9,7 @@ import { parseQuery, type Query } from "../../formats/binlog/events/query.js";
 import { guessTable, misfit } from "../../formats/binlog/rows/shape.js";
 import { type TableMap, TableMaps, tableIdOf } from "../../formats/binlog/rows/table-map.js";
 import { type Analysis, Schema } from "../../formats/ddl/schema.js";
+import { engineWarning } from "./engines.js";
 import { roleOf } from "./kinds.js";
 import type { Log } from "./log.js";
 import { type Definitions, givenDefinitions, LaterDdl } from "./outside.js";
@@ -20,6 +21,8 @@ export interface Mapped {
   readonly map: TableMap;
   readonly ns: string;
   readonly isSelected: boolean;
+  /** MariaDB logs a sequence's counter as an insert. */
+  readonly isSequence: boolean;
   /** Once it is known to fit. */
   table?: Table;
   dependents?: readonly Dependent[];
@@ -117,7 +120,7 @@ export class Shapes {
     let mapped = this.mapped.get(map);
     if (!mapped) {
       const ns = tableNamespace(map.database, map.name);
-      mapped = { map, ns, isSelected: this.isSelected(ns) };
+      mapped = { map, ns, isSelected: this.isSelected(ns), isSequence: this.schema.hasProgram("sequence", ns) };
       this.mapped.set(map, mapped);
     }
     return mapped;
@@ -157,6 +160,8 @@ export class Shapes {
   resolve(mapped: Mapped, position: Position): Promise<void> | undefined {
     const table = this.schema.table(mapped.ns);
     if (!table) return this.lookUp(mapped, position);
+    const warning = this.request.purpose === "apply" && engineWarning(mapped.ns, table);
+    if (warning) this.context.reporter.warn(warning);
     const difference = misfit(mapped.map, table);
     mapped.table = difference ? this.despite(mapped, difference) : table;
     return undefined;

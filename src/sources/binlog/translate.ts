@@ -101,6 +101,12 @@ export class Translator {
     const found = op === "insert" || flags & NO_CASCADES ? undefined : shapes.dependentsOf(mapped);
     const dependents = found?.length ? found : undefined;
     if (!mapped.isSelected && !dependents && !sink.takesAll) return void sink.pass(event.size);
+    if (mapped.isSequence && this.request.purpose === "apply") {
+      this.context.reporter.warn(
+        `The counter of the sequence ${mapped.ns} is not replicated. Set it with SETVAL before a target takes writes.`,
+      );
+      return void sink.pass(event.size);
+    }
     const wait = mapped.table ? undefined : shapes.resolve(mapped, origin.position);
     if (wait) return wait;
     const { ns, table } = mapped as Mapped & { table: Table };

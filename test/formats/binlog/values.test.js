@@ -261,7 +261,7 @@ for (const version of MYSQL_VERSIONS) {
       const bare = await describeTable(server, "links");
       const index = { name: "i", columns: [], unique: isMariadb, kind: isMariadb ? "plain" : "expression" };
       const [first, second] = await changes(`INSERT INTO links VALUES (1, 'u', '["x"]', 4), (2, 'v', '["y"]', 5)`, {
-        links: { ...bare, indexes: [index] },
+        links: { ...bare, indexes: [index], mostHashes: 1 },
       });
       expect([cellsOf(first.after), cellsOf(second.after)]).toEqual([
         [1, "u", '["x"]', 4],
@@ -273,7 +273,7 @@ for (const version of MYSQL_VERSIONS) {
       // An index does not excuse a column that was added unseen.
       await server.query("ALTER TABLE links ADD unseen BIGINT");
       const [{ map }] = await changes("INSERT INTO links (id) VALUES (3)");
-      expect(misfit(map, { ...bare, indexes: [index] })).toMatch("columns where the table has 4");
+      expect(misfit(map, { ...bare, indexes: [index], mostHashes: 1 })).toMatch("columns where the table has 4");
     });
 
     it("says why a table does not fit", async () => {

@@ -213,6 +213,34 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
     await expectRefusal(syncOnce(s), 1, /3 columns where the table has 2/);
   });
 
+  it("stops before an incident, each time, until it may copy again", async () => {
+    await s.sql(`${TABLE} ENGINE = MyISAM`);
+    await syncOnce(s);
+    await s.sql("INSERT INTO t VALUES (1, 'a')");
+    const before = await s.position();
+    // A write that cannot be rolled back, and that is too large for the server to log.
+    await s.sql("SET GLOBAL max_binlog_stmt_cache_size = 4096, GLOBAL binlog_stmt_cache_size = 4096");
+    const session = await s.source.connect({ database: s.name });
+    const failure = await session
+      .query("INSERT INTO t VALUES (2, REPEAT('x', 40000)), (3, 'b')")
+      .catch((error) => error);
+    session.destroy();
+    await s.sql("SET GLOBAL max_binlog_stmt_cache_size = DEFAULT, GLOBAL binlog_stmt_cache_size = DEFAULT");
+    expect(failure.message).toMatch("max_binlog_stmt_cache_size");
+    await s.sql("INSERT INTO t VALUES (4, 'c')");
+    try {
+      for (let run = 0; run < 2; run++) {
+        await expectRefusal(syncOnce(s), 1, /logged an incident.*--resync/);
+        expect(bookmarkOf(s).position).toBe(before);
+      }
+      expect(query(s.sqlite, `SELECT id FROM "${s.name}.t"`)).toEqual([{ id: 1 }]);
+      await expectInSync(s, { resync: true });
+    } finally {
+      // Other tests read the log from its start.
+      await purgeOld(s.source);
+    }
+  });
+
   it("moves the checkpoint while only other tables change, and across a rotation", async () => {
     await s.sql(`${TABLE}; CREATE TABLE other (id INT)`);
     s.start(["sqlite"], ["--include", `${s.name}.t`]);

@@ -79,13 +79,13 @@ export function misfit(map: TableMap, table: Table): string | undefined {
 }
 
 /** Both servers put the columns that only an index uses after all others. */
-function areHidden(extra: LoggedColumn[], map: TableMap, { indexes }: Table): boolean {
+function areHidden(extra: LoggedColumn[], map: TableMap, { indexes, mostHashes = 0 }: Table): boolean {
   if (extra.every((logged) => isHidden(logged, map))) return true;
   const { isMariadb, serverVersion } = map.format;
   // From 8.0.18 MySQL leaves them out of the log.
   if (!isMariadb) return versionNumber(serverVersion) < 80018 && indexes.some(({ kind }) => kind === "expression");
   const hashes = extra.filter(({ type, name }) => type === T.longlong && name === undefined);
-  return hashes.length === extra.length && extra.length <= indexes.filter(({ unique }) => unique).length;
+  return hashes.length === extra.length && extra.length <= mostHashes;
 }
 
 /** What MariaDB logs its own types as. */

@@ -5,7 +5,7 @@ import type { Encoding } from "../model.js";
 import { Alteration, parseAlteration, skipWait } from "./alter-table.js";
 import { type Control, parseControl } from "./control.js";
 import { parseTableBody, type TableSyntax } from "./create-table.js";
-import { parseIndexKind, parseIndexParts } from "./keys.js";
+import { parseIndexKind, parseIndexParts, skipIndexOptions } from "./keys.js";
 import { NotUnderstood } from "./lexer.js";
 import { acceptEncoding } from "./options.js";
 import { PROGRAM_WORDS, type ProgramSyntax, parseProgram, parseProgramName, skipProgramPrefix } from "./programs.js";
@@ -140,10 +140,11 @@ function parseCreateIndex(reader: Reader, replaces: boolean): Command {
   if (!reader.accept("INDEX")) reader.fail("something to create");
   const ifNotExists = reader.accept("IF", "NOT", "EXISTS");
   const name = reader.name();
-  reader.skipTo("ON");
+  const saysHash = skipIndexOptions(reader);
   return parseIndexTable(reader, (alteration) => {
     if (replaces) alteration.drops.push({ what: "index", name, isOptional: true });
-    alteration.keys.push({ kind, name, parts: parseIndexParts(reader), ifNotExists });
+    const parts = parseIndexParts(reader);
+    alteration.keys.push({ kind, name, parts, ifNotExists, usesHash: skipIndexOptions(reader) || saysHash });
   });
 }
 

@@ -10,6 +10,7 @@ export interface KeySyntax {
   name?: string;
   parts: IndexPart[];
   ifNotExists?: boolean;
+  usesHash?: boolean;
   reference?: Reference & { name?: string };
 }
 
@@ -51,14 +52,25 @@ function parseKey(reader: Reader, database: string, symbol: string | undefined):
   reader.acceptAny("KEY", "INDEX");
   const ifNotExists = reader.accept("IF", "NOT", "EXISTS");
   const name = reader.seesAny("(", "USING") ? undefined : reader.name();
-  if (reader.acceptAny("USING", "TYPE")) reader.take();
+  const saysHash = skipIndexOptions(reader);
   const parts = parseIndexParts(reader);
-  if (!isForeign) return { kind, name: name ?? symbol, parts, ifNotExists };
+  if (!isForeign) {
+    return { kind, name: name ?? symbol, parts, ifNotExists, usesHash: skipIndexOptions(reader) || saysHash };
+  }
   const reference = {
     name: symbol ?? (reader.settings.isMariadb ? name : undefined),
     ...parseReference(reader, database),
   };
   return { kind, name: symbol ?? name, parts, ifNotExists, reference };
+}
+
+/** Passes the options before or after an index's columns. Gives whether one is `USING HASH`. */
+export function skipIndexOptions(reader: Reader): boolean {
+  const ends = ["(", ",", ")", "ON", "PARTITION", "REMOVE"];
+  reader.skipTo("HASH", ...ends);
+  const usesHash = reader.sees("HASH");
+  reader.skipTo(...ends);
+  return usesHash;
 }
 
 export function parseIndexParts(reader: Reader): IndexPart[] {

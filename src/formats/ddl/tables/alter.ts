@@ -174,5 +174,5 @@ function carryIndex(index: StoredIndex, { renames }: Alteration, newName: Altere
     return column !== undefined || part.column === undefined ? { ...part, column } : [];
   });
   const rename = renames.find(({ what, name }) => what === "index" && isSameName(name, index.name));
-  return parts.length === 0 ? [] : [rename ? { kind: index.kind, name: rename.to, parts } : { ...index, parts }];
+  return parts.length === 0 ? [] : [{ ...index, parts, ...(rename && { name: rename.to, isImplied: undefined }) }];
 }

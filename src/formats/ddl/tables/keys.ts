@@ -11,10 +11,15 @@ import type { KeySyntax } from "../syntax/keys.js";
 import { NotUnderstood } from "../syntax/lexer.js";
 import type { Settings } from "../syntax/settings.js";
 import { BINARIES, isBlob, TEXTS, Unpredictable } from "./columns.js";
+import { widthOf } from "./encoding.js";
 
 /** Servers allow 64 or 128, and 16 or 32 parts in each. Foreign keys may share an index. */
 const MAX_INDEXES = 256;
 const MAX_PARTS = 64;
+/** The longest key that is surely a tree. InnoDB allows the least with pages of 4 KB. */
+const INNODB_KEY_BYTES = 1173;
+const MYISAM_KEY_BYTES = 1000;
+const WIDEST_NUMBER = 30;
 /** No server lacks these. */
 const USUAL_ENGINES = ["innodb", "myisam", "memory", "csv", "mrg_myisam"];
 
@@ -24,19 +29,21 @@ type NewIndex = Omit<StoredIndex, "name"> & { name: string | undefined };
 /** Adds keys to a table that has its final columns, and names, drops and orders indexes as the server does. */
 export function addKeys(ns: string, table: StoredTable, keys: KeySyntax[], settings: Settings): StoredTable {
   let indexes: NewIndex[] = table.indexes;
-  for (const { kind, name, parts, reference } of keys) {
+  for (const { kind, name, parts, reference, usesHash } of keys) {
     if (indexes.length > MAX_INDEXES || parts.length > MAX_PARTS) throw new NotUnderstood("it has too many keys");
     // The name was free, so an index that has it here was implied, which `SHOW CREATE` does not say, and has gone.
     if (!reference && kind !== "primary")
       indexes = indexes.filter((index) => index.isImplied || !isSameName(index.name, name));
-    indexes = withIndex(indexes, { kind, name, parts, ...(reference && { isImplied: true }) });
+    indexes = withIndex(indexes, { kind, name, parts, isImplied: reference && true, mayBeHashed: usesHash });
   }
   const named: StoredIndex[] = [];
   for (const index of indexes) {
     const parts = index.parts.map((part) => fitPart(part, table.columns));
+    const mayBeHashed = index.kind === "unique" && (index.mayBeHashed || mayBeTooLong(parts, table));
     named.push({
       ...index,
       parts,
+      mayBeHashed: mayBeHashed || undefined,
       name: index.kind === "primary" ? "PRIMARY" : (index.name ?? freeName(parts, named)),
     });
   }
@@ -76,6 +83,16 @@ function fitPart({ column: name, prefix }: IndexPart, columns: StoredColumn[]): 
   const isString = TEXTS.includes(column.type) || BINARIES.includes(column.type);
   const isPartial = isString && prefix && prefix < (column.length ?? Number.POSITIVE_INFINITY);
   return isPartial ? { column: column.name, prefix } : { column: column.name };
+}
+
+function mayBeTooLong(parts: IndexPart[], { columns, engine }: StoredTable): boolean {
+  const sizes = parts.map(({ column: name, prefix }) => {
+    const column = name === undefined ? undefined : columnNamed(columns, name);
+    if (!column || !/char|binary|text|blob|geometry|json|vector/.test(column.type)) return WIDEST_NUMBER;
+    const width = TEXTS.includes(column.type) ? widthOf(column.charset ?? "utf8mb4") : 1;
+    return (prefix ?? column.length ?? Number.POSITIVE_INFINITY) * width;
+  });
+  return sizes.reduce((sum, size) => sum + size, 0) > (engine === "innodb" ? INNODB_KEY_BYTES : MYISAM_KEY_BYTES);
 }
 
 function freeName(parts: IndexPart[], taken: StoredIndex[]): string {

@@ -36,6 +36,7 @@ function buildShape({ columns, indexes, foreignKeys, engine }: StoredTable): Tab
     key: key?.columns ?? [],
     indexes: all.filter(({ name }) => name !== "PRIMARY"),
     foreignKeys: foreignKeys.map((foreignKey) => ({ ...foreignKey, columns: placesOf(foreignKey.columns) })),
+    mostHashes: indexes.filter(({ mayBeHashed }) => mayBeHashed).length || undefined,
     engine,
   };
 }

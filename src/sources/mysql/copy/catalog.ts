@@ -5,6 +5,7 @@ import type { Selection } from "../../../change/selection.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
 import { quoteText } from "../../../drivers/mysql/quote.js";
 import { Schema } from "../../../formats/ddl/schema.js";
+import { engineWarning } from "../../binlog/engines.js";
 import { type Described, describeObjects, foldsNames, listObjects } from "./objects.js";
 import { listOfNames } from "./refusals.js";
 
@@ -97,11 +98,15 @@ export async function contentsOf(
   const programs = selected.filter(({ kind }) => kind !== "database" && kind !== "table");
   const hidden = programs.filter(({ sql }) => sql === undefined);
   const warning = `The source does not show its user the definition of ${listOfNames(hidden)}, so a MySQL target will lack it. A view needs SHOW VIEW, and a routine SHOW_ROUTINE or SELECT on mysql.proc.`;
+  const tables = selected.filter(({ kind }) => kind === "table").map(tableOf);
   return {
     history: schema.entries(),
     databases: selected.filter(({ kind }) => kind === "database").map(({ ns }) => databaseOf(ns)),
-    tables: selected.filter(({ kind }) => kind === "table").map(tableOf),
+    tables,
     programs: programs.filter(({ sql }) => sql !== undefined).map(programOf),
-    warnings: hidden.length > 0 ? [warning] : [],
+    warnings: [
+      ...(hidden.length > 0 ? [warning] : []),
+      ...tables.flatMap(({ ns, table }) => engineWarning(ns, table) ?? []),
+    ],
   };
 }
