@@ -15,6 +15,13 @@ export class RepeatedDeletes {
     else if (this.deleted.size > 0) this.deleted.clear();
   }
 
+  /** `SET NULL` may come between a delete and its repeat. Only a new key can bring a row back. */
+  noteUpdate(ns: string, table: Table, before: Row, after: Row): void {
+    if (!this.deleted.has(ns)) return;
+    const written = table.key.filter((column) => after.cell(column) !== undefined);
+    if (identityOf(table, before, written) !== identityOf(table, after, written)) this.forget(ns);
+  }
+
   isRepeat(ns: string, table: Table, row: Row): boolean {
     if (table.key.length === 0 || !table.foreignKeys.some(({ onDelete }) => onDelete === "cascade")) return false;
     const keys = this.deleted.get(ns) ?? new Set<string>();

@@ -106,8 +106,9 @@ export class Translator {
     const { ns, table } = mapped as Mapped & { table: Table };
     if (isUndone && !KEEPS_WRITES.test(table.engine ?? "")) return undefined;
     const mayRepeat = op === "delete" && flags & RowsFlag.cascadesLogged && this.request.purpose === "apply";
-    if (op !== "delete") this.repeats.forget(ns);
+    if (op === "insert") this.repeats.forget(ns);
     for (const { before, after } of rows.rows(map, table)) {
+      if (before && after) this.repeats.noteUpdate(ns, table, before, after);
       if (mayRepeat && before && this.repeats.isRepeat(ns, table, before)) continue;
       const change: RowChange = { kind: "row", op, ns, origin, table, before, after, dependents };
       sink.add(change, ROW_OVERHEAD + (before ? before.end - before.start : 0) + (after ? after.end - after.start : 0));
