@@ -4,6 +4,7 @@ import type { Statement } from "../../change/rows/statement.js";
 import type { TableSession } from "./session.js";
 
 const QUOTED_CHARACTERS = 120;
+const SPARES_PARENTS = /\b(DELETE|UPDATE)\s+(LOW_PRIORITY\s+)?(QUICK\s+)?IGNORE\b/i;
 
 function quoted({ text }: Statement): string {
   return text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text;
@@ -29,6 +30,15 @@ export function requireRunnable(session: TableSession, statement: Statement, ns:
   );
 }
 
+function warnOfUnseenChildren({ shared }: TableSession, { text }: Statement, ns: string): void {
+  const { include, exclude } = shared.settings.selection.rules;
+  if (include.length + exclude.length === 0 || !SPARES_PARENTS.test(text)) return;
+  shared.reporter.warn(
+    `A statement with IGNORE changes ${ns}. If an unselected table has a foreign key to it, the target may change ` +
+      "rows that the source spared. Select that table too, or set binlog_format=ROW.",
+  );
+}
+
 export async function applyStatement(session: TableSession, change: StatementChange): Promise<void> {
   const { catalog, checkpoint, writer } = session;
   const { statement, origin, reads, writes } = change;
@@ -37,6 +47,7 @@ export async function applyStatement(session: TableSession, change: StatementCha
     const isOutOfReach = session.inOverlap || !reads.every((name) => session.isSelected(name));
     if (change.isTemporary && (!writer.replica || isOutOfReach)) return await writer.replica?.forgo(change);
     requireRunnable(session, statement, ns, [...writes, ...reads]);
+    warnOfUnseenChildren(session, statement, ns);
     if (!session.inOverlap) return await writer.replica?.execute(change, session.naming);
     // It would read tables that are not whole, and may write any other through a trigger or a function.
     const why = "a statement was logged before the copy had caught up";

@@ -135,6 +135,13 @@ describePair(
       },
     );
 
+    it("warns that IGNORE cannot see the foreign keys of unselected tables", async () => {
+      await s.sql(`SET binlog_format = STATEMENT; ${TABLES}; INSERT INTO t VALUES (1, 1)`);
+      await s.once(MYSQL);
+      await s.sql("DELETE IGNORE FROM t");
+      expect((await s.once(MYSQL)).stderr).toMatch(/with IGNORE changes .*\.t\. If an unselected table/);
+    });
+
     it("stops at a statement that is bound for another engine", async () => {
       await s.sql(TABLES);
       await s.once(["sqlite"]);
