@@ -24,7 +24,7 @@ export interface Hello {
 }
 
 /** Wire versions, as `hello` gives them. */
-export const Wire = { v5: 13, v6: 17 } as const;
+export const Wire = { v5: 13, v6: 17, v8: 25 } as const;
 
 const CONNECT_TIMEOUT_MS = 5000;
 const CLOSE_TIMEOUT_MS = 1000;
