@@ -1,5 +1,6 @@
 import type { DdlChange, RecordChange } from "./change.js";
 import type { Deployment } from "./deployment.js";
+import type { TailraceError } from "./errors.js";
 import type { RowWriter } from "./rows/target.js";
 
 /** A pipeline's stored state: named texts that only the pipeline reads. `null` removes one. */
@@ -19,6 +20,12 @@ export interface Misfit {
   count: number;
   /** `partial`: the target takes whole records only, and the changes did not include one. */
   reason: "missing" | "mismatch" | "partial";
+  /** Another record is in its way. In an overlap that may pass, and anywhere else this is thrown. */
+  failure?: TailraceError;
+}
+
+export function requireNoFailure(misfits: Misfit[]): void {
+  for (const { failure } of misfits) if (failure) throw failure;
 }
 
 /**

@@ -99,8 +99,8 @@ export class ShapedTarget implements Target {
   }
 
   /** The only patch that a shaped namespace gets marks a deletion, and the record may never have been kept. */
-  private isOfDeletion({ change: { ns }, reason }: Misfit): boolean {
-    if (!this.shapes.of(ns)) return false;
+  private isOfDeletion({ change: { ns }, reason, failure }: Misfit): boolean {
+    if (failure || !this.shapes.of(ns)) return false;
     if (reason !== "partial") return true;
     throw unshapeable("keepDeleted marks a stored document, and this target takes whole documents only.", ns);
   }

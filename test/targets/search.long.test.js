@@ -8,13 +8,17 @@ import { SEARCH_KINDS } from "../support/tables/targets.js";
 import { sleep } from "../support/wait.js";
 import { FOR_SEARCH, Random } from "../support/workload.js";
 import { conformanceSuite } from "./conformance.js";
+import { searchAccessTests } from "./search/access.js";
+import { searchRowTests } from "./search/rows.js";
 
 const KILLS = 12;
 
-describeWithServers("search targets", { mongodb: true, search: SEARCH_KINDS }, () => {
+describeWithServers("search targets", { mongodb: true, mysql: ["8.4"], search: SEARCH_KINDS }, () => {
   const s = useScenario({ target: null, search: {} });
 
   for (const kind of SEARCH_KINDS) conformanceSuite(kind, s, { takesWhole: true });
+  searchAccessTests(s);
+  searchRowTests(s);
 
   it.each([1, 2, 3])(`end equal to the source after ${KILLS} kills, seed %i`, { timeout: 400_000 }, async (seed) => {
     const databases = [s.name, `${s.name}b`];

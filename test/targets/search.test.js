@@ -4,13 +4,11 @@ import { Binary, Decimal128, Double, Long, ObjectId, UUID } from "mongodb";
 import { describe, expect, it } from "vitest";
 import { expectFailure, range, useScenario } from "../support/scenario.js";
 import { describeWithServers } from "../support/suites.js";
-import { searchAccessTests } from "./search/access.js";
 import { searchConnectorTests } from "./search/connector.js";
-import { searchRowTests } from "./search/rows.js";
 
 const BOTH = ["opensearch", "solr"];
 
-describeWithServers("search targets", { mongodb: true, mysql: ["8.4"], search: BOTH }, () => {
+describeWithServers("search targets", { mongodb: true, search: BOTH }, () => {
   const s = useScenario({ target: null, search: { settings: { "http.max_content_length": "300kb" } } });
   const typed = () => ["--rename", `${s.name}.*=typed${s.name}.*`];
   const hits = async (index) => {
@@ -199,7 +197,5 @@ describeWithServers("search targets", { mongodb: true, mysql: ["8.4"], search: B
     expectFailure(await s.tryOnce([target]), 1, /9007199254740993/);
   });
 
-  searchAccessTests(s);
   searchConnectorTests(s);
-  searchRowTests(s);
 });

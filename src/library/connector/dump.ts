@@ -2,7 +2,7 @@ import type { DdlChange, RecordChange } from "../../change/change.js";
 import type { Reporter } from "../../change/context.js";
 import { intercepted } from "../../change/intercepted.js";
 import { Limiter } from "../../change/limiter.js";
-import type { Target } from "../../change/target.js";
+import { requireNoFailure, type Target } from "../../change/target.js";
 
 /** A dump of mongo-connector's writes over what a target holds, and removes nothing: searches go on meanwhile. */
 export function overwriting(target: Target, label: string, reporter: Reporter, isDumping: boolean): Target {
@@ -20,6 +20,7 @@ export function overwriting(target: Target, label: string, reporter: Reporter, i
     if (method === "clear") return warnOfData(args[0] as DdlChange[]);
     // A `load` may keep a document that is there.
     if (method !== "load") return call();
-    return writes.run(() => target.write(args[1] as RecordChange[], { overlap: true, countMisfits: false }));
+    const changes = args[1] as RecordChange[];
+    return requireNoFailure(await writes.run(() => target.write(changes, { overlap: true, countMisfits: false })));
   });
 }

@@ -81,16 +81,12 @@ export class Follow extends Follower<Session, Change> {
     }
     await session.recordIntent(reach);
     const misfits = await session.target.write(kept, { overlap: session.inOverlap, countMisfits: !source.data });
-    await writeWhole(
+    const blocked = await writeWhole(
       session,
       misfits.filter(({ reason }) => reason === "partial").map(({ change }) => change),
       reach,
     );
-    await handleMisfits(
-      session,
-      misfits.filter(({ reason }) => reason !== "partial"),
-      reach,
-    );
+    await handleMisfits(session, misfits.filter(({ reason }) => reason !== "partial").concat(blocked), reach);
     if (suspects.isFull && source.data) await rereadSuspects(session, source.data);
   }
 }

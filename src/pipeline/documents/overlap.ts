@@ -24,6 +24,7 @@ export async function handleMisfits(session: Session, misfits: Misfit[], reach: 
   for (const misfit of misfits) {
     const { change } = misfit;
     const { keyText } = change;
+    if (misfit.failure && !(session.source.data && session.inOverlap)) throw misfit.failure;
     const ns = catalog.sourceOf(change.ns) as string;
     if (!session.source.data) {
       if (progress.unmatchedUpdates === 0) {
@@ -33,7 +34,8 @@ export async function handleMisfits(session: Session, misfits: Misfit[], reach: 
       continue;
     }
     const isKnownDrift = checkpoint.drifted?.ns === ns && checkpoint.drifted.keyText === keyText;
-    const isExcused = !isKnownDrift && session.isWithin(change.origin.position, checkpoint.overlapUntil);
+    const isExcused =
+      misfit.failure || (!isKnownDrift && session.isWithin(change.origin.position, checkpoint.overlapUntil));
     if (!isExcused && shared.settings.onDrift === "stop") {
       checkpoint.drifted = { ns, keyText };
       await session.recordIntent(reach);

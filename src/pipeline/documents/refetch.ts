@@ -3,6 +3,7 @@ import { TailraceError } from "../../change/errors.js";
 import type { Position } from "../../change/position.js";
 import type { Rejects } from "../../change/rejects.js";
 import { CollectionGone, type SourceData } from "../../change/source.js";
+import { type Misfit, requireNoFailure } from "../../change/target.js";
 import type { Tracked } from "../state.js";
 import type { Session } from "./session.js";
 
@@ -11,13 +12,15 @@ interface Wanted {
   ns: string;
   keys: Buffer[];
   since: Position;
+  /** Takes the records that the target left out. Without it, such a record stops the pipeline. */
+  misfits?: Misfit[];
 }
 
 /** Writes records as the source has them now. Tells whether it still has their collection; if not, that is lost. */
 export async function refetch(
   session: Session,
   data: SourceData,
-  { ns, keys, since }: Wanted,
+  { ns, keys, since, misfits }: Wanted,
   beforeWrite?: () => Promise<void>,
 ): Promise<boolean> {
   const { target, id } = session.catalog.get(ns) as Tracked;
@@ -26,7 +29,9 @@ export async function refetch(
       if (changes.length === 0) continue;
       await beforeWrite?.();
       for (const change of changes) change.ns = target;
-      await session.target.write(changes, { overlap: true, countMisfits: false });
+      const left = await session.target.write(changes, { overlap: true, countMisfits: false });
+      if (!misfits) requireNoFailure(left);
+      else for (const misfit of left) if (misfit.failure) misfits.push(misfit);
     }
     return true;
   } catch (error) {
@@ -41,9 +46,9 @@ export async function refetch(
  * For a target that cannot apply a diff. What is fetched may be ahead of the log, but needs no overlap: such a target
  * never builds on what it holds, and each later change sets the record whole again.
  */
-export async function writeWhole(session: Session, updates: RecordChange[], since: Position): Promise<void> {
+export async function writeWhole(session: Session, updates: RecordChange[], since: Position): Promise<Misfit[]> {
   const { catalog, progress, shared, source } = session;
-  if (!updates[0]) return;
+  if (!updates[0]) return [];
   if (!source.data) {
     throw new TailraceError(
       "stopped",
@@ -54,10 +59,12 @@ export async function writeWhole(session: Session, updates: RecordChange[], sinc
   }
   if (shared.settings.until)
     shared.reporter.warn(`${progress.target} gets updated documents as they are now, which may be after --until.`);
+  const misfits: Misfit[] = [];
   for (const [target, group] of groupByNamespace(updates)) {
     const keys = group.map(({ key }) => key);
-    await refetch(session, source.data, { ns: catalog.sourceOf(target) as string, keys, since });
+    await refetch(session, source.data, { ns: catalog.sourceOf(target) as string, keys, since, misfits });
   }
+  return misfits;
 }
 
 /** Offers the target the documents that it once refused, as they are now. */

@@ -4,6 +4,9 @@ import type { Operation, Register } from "./engine.js";
 
 const IDS_PER_REQUEST = 500;
 
+/** The operations that were left out, each with why. */
+export type Collisions = Map<Operation, TailraceError>;
+
 function collision(operation: Operation, holder: string, place: string): TailraceError {
   const { key, position } = operation.describe();
   return new TailraceError(
@@ -22,7 +25,7 @@ export async function sendRegistered(
   register: Register,
   operations: Operation[],
   send: (operations: Operation[]) => Promise<void>,
-): Promise<void> {
+): Promise<Collisions> {
   const slotOf = ({ ns, id }: Operation): string => `${register.placeOf(ns)}\0${id}`;
   const holders = new Map<string, string | undefined>();
   for (const run of inRequests(operations)) {
@@ -30,6 +33,7 @@ export async function sendRegistered(
     for (const [index, operation] of run.entries()) holders.set(slotOf(operation), found[index]);
   }
   const admitted = new Map<string, Operation>();
+  const collisions: Collisions = new Map();
   const claims: Operation[] = [];
   // Removals come first, so that a document can move to another collection.
   for (const operation of [...operations.filter(({ json }) => !json), ...operations.filter(({ json }) => json)]) {
@@ -37,7 +41,7 @@ export async function sendRegistered(
     const slot = slotOf(operation);
     const holder = holders.get(slot);
     if (holder !== undefined && holder !== ns) {
-      if (json) throw collision(operation, holder, register.placeOf(ns));
+      if (json) collisions.set(operation, collision(operation, holder, register.placeOf(ns)));
       continue;
     }
     if (json && holder === undefined) claims.push(operation);
@@ -47,4 +51,5 @@ export async function sendRegistered(
   for (const run of inRequests(claims)) await register.claim(run);
   await send([...admitted.values()]);
   for (const run of inRequests([...admitted.values()].filter(({ json }) => !json))) await register.release(run);
+  return collisions;
 }

@@ -12,6 +12,7 @@ import type { RowWriter } from "../../change/rows/target.js";
 import type { Misfit, StateChanges, Target, WriteOptions } from "../../change/target.js";
 import type { HttpServer } from "../../drivers/http.js";
 import { netDocument } from "../../formats/patch/net-effect.js";
+import type { Collisions } from "./bare-ids.js";
 import type { Dialect, Layout, Operation } from "./engine.js";
 import { Ids } from "./keys.js";
 import { SearchRows } from "./rows.js";
@@ -92,21 +93,22 @@ export class SearchTarget implements Target {
     };
   }
 
-  private async send(operations: Operation[]): Promise<void> {
+  private async send(operations: Operation[]): Promise<Collisions> {
     for (const ns of new Set(operations.map(({ ns }) => ns))) {
       refuseBuckets(ns);
       await this.idsOf(ns).remember();
     }
-    await this.writer.send(operations);
+    return this.writer.send(operations);
   }
 
-  load(_ns: string, changes: RecordChange[]): Promise<void> {
-    return this.send(changes.map((change) => this.operation(change, change.after)));
+  async load(_ns: string, changes: RecordChange[]): Promise<void> {
+    const [failure] = (await this.send(changes.map((change) => this.operation(change, change.after)))).values();
+    if (failure) throw failure;
   }
 
   async write(changes: RecordChange[], { overlap }: WriteOptions): Promise<Misfit[]> {
     const misfits: Misfit[] = [];
-    const operations: Operation[] = [];
+    const operations = new Map<Operation, RecordChange>();
     for (const net of [...groupByNamespace(changes).values()].flatMap(fold)) {
       const { first, base } = net;
       if (!base) {
@@ -114,12 +116,13 @@ export class SearchTarget implements Target {
         continue;
       }
       const operation = this.operation(base, netDocument(net, undefined, overlap, misfits));
-      operations.push(operation);
+      operations.set(operation, base);
       // 1 and 1.0 are one key, and a layout may give them two ids.
       if (first !== base && !first.key.equals(base.key) && this.layout.idAndType(first)[0] !== operation.id)
-        operations.push(this.operation(first, undefined));
+        operations.set(this.operation(first, undefined), first);
     }
-    await this.send(operations);
+    for (const [operation, failure] of await this.send([...operations.keys()]))
+      misfits.push({ change: operations.get(operation) as RecordChange, count: 1, reason: "mismatch", failure });
     return misfits;
   }
 

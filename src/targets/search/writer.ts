@@ -4,7 +4,7 @@ import { Limiter } from "../../change/limiter.js";
 import type { Rejection } from "../../change/rejects.js";
 import { inRuns } from "../../change/runs.js";
 import type { HttpServer } from "../../drivers/http.js";
-import { sendRegistered } from "./bare-ids.js";
+import { type Collisions, sendRegistered } from "./bare-ids.js";
 import type { Dialect, Operation, Outcome } from "./engine.js";
 import { countOption } from "./options.js";
 
@@ -44,12 +44,12 @@ export class SearchWriter {
   }
 
   /** No two operations may concern one record. */
-  async send(operations: Operation[]): Promise<void> {
+  async send(operations: Operation[]): Promise<Collisions> {
     for (const ns of new Set(operations.map(({ ns }) => ns))) await this.dialect.prepare(ns);
     const { register } = this.dialect;
-    if (!register) return this.sendAll(operations);
+    if (!register) return this.sendAll(operations).then(() => new Map());
     // Nothing may be written between the look at an id and the write that relies on it.
-    await this.turns.run(() => sendRegistered(register, operations, (admitted) => this.sendAll(admitted)));
+    return this.turns.run(() => sendRegistered(register, operations, (admitted) => this.sendAll(admitted)));
   }
 
   private async sendAll(operations: Operation[]): Promise<void> {

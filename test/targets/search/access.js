@@ -17,7 +17,7 @@ async function startGateway(server, serverFile) {
   const gateway = createServer({ key: pem, cert: pem }, (incoming, outgoing) => {
     const { method, url: path, headers } = incoming;
     if (!ALLOWED.includes(headers.authorization)) return outgoing.writeHead(401).end("<h1>Unauthorized</h1>");
-    const onward = { host: "127.0.0.1", port: server.port, method, path, headers };
+    const onward = { host: "127.0.0.1", port: server.port, method, path, headers, agent: false };
     incoming.pipe(request(onward, (reply) => reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers))));
   });
   await once(gateway.listen(0, "127.0.0.1"), "listening");

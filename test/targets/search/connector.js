@@ -1,5 +1,5 @@
 // The expected documents are worked out from mongo-connector's doc managers, and from what Python prints.
-import { rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { Binary, DBRef, Decimal128, Double, GridFSBucket, Long, MinKey, ObjectId, Timestamp, UUID } from "mongodb";
 import { describe, expect, it } from "vitest";
 import { run } from "../../support/cli.js";
@@ -111,11 +111,17 @@ export function searchConnectorTests(s) {
       const [a, b] = [s.db.collection("a"), s.db.collection("b")];
       await a.insertMany(range(2, (_id) => ({ _id, from: "a" })));
       await b.insertOne({ _id: 9 });
-      const connector = await both();
+      const connector = await both({ exclude_fields: ["none"] });
       await connector.catchUp();
-      await b.insertOne({ _id: 0, from: "b" });
+      const before = readFileSync(connector.path);
+      await a.replaceOne({ _id: 0 }, { from: "a again" });
+      await a.updateOne({ _id: 0 }, { $set: { n: 1 } });
       await a.deleteOne({ _id: 0 });
+      await b.insertOne({ _id: 0, from: "b" });
       await connector.catchUp();
+      // A replay meets the id where it has moved to.
+      writeFileSync(connector.path, before);
+      await connector.catchUp("--batch-size", "1");
       await b.insertOne({ _id: 1, from: "b" });
       for (const manager of connector.config.docManagers) {
         connector.config.docManagers = [manager];
@@ -123,6 +129,8 @@ export function searchConnectorTests(s) {
       }
       for (const found of [await solrDocuments(s), await elasticDocuments(s)])
         expect([found[0].from, found[1].from]).toEqual(["b", "a"]);
+      rmSync(connector.path);
+      expectFailure(await connector.run(), 1, /Ids collide/);
     });
 
     it("keeps equal ids of two databases apart in Elasticsearch, by the next node that answers", async () => {

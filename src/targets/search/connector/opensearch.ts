@@ -28,6 +28,16 @@ interface Scrolled {
   hits: { hits: Twin[] };
 }
 
+interface Mappings {
+  enabled?: boolean;
+  properties?: { ns?: { type?: string; index?: boolean } };
+}
+
+/** An index template of the user's may have matched the twins' index too. */
+function indexesNamespace({ enabled, properties }: Mappings): boolean {
+  return enabled !== false && /^(keyword|text)$/.test(properties?.ns?.type ?? "") && properties?.ns?.index !== false;
+}
+
 const indexOf = (ns: string): string => legalName(splitNamespace(ns)[0]);
 const BY_DATABASE: Naming = { of: indexOf, claim: async (ns) => indexOf(ns), release: async () => {} };
 
@@ -96,11 +106,8 @@ class Twins implements Register {
     const { http } = this;
     const path = pathOf(this.index);
     if (!(await http.find("POST", `${path}/_refresh`))) return;
-    const { fields } = await http.json<{ fields: { ns?: Record<string, { searchable: boolean }> } }>(
-      "GET",
-      `${path}/_field_caps?fields=ns`,
-    );
-    const isSearchable = Object.values(fields.ns ?? {}).some(({ searchable }) => searchable);
+    const indices = await http.json<Record<string, { mappings: Mappings }>>("GET", `${path}/_mapping`);
+    const isSearchable = Object.values(indices).every(({ mappings }) => indexesNamespace(mappings));
     const query = isSearchable ? { match_phrase: { ns: { query: ns, zero_terms_query: "all" } } } : { match_all: {} };
     const search = `${path}/_search?scroll=${SCROLL}&allow_partial_search_results=false`;
     let page = await http.json<Scrolled>("POST", search, { query, size: PAGE, sort: ["_doc"] });
