@@ -63,10 +63,15 @@ async function keepKeysChanging(source, random) {
   const changing = source.client.withSession(async (session) => {
     for (; isChanging; await sleep(100)) {
       const moves = random.between(1, 4);
-      await session.withTransaction(async () => {
-        for (let left = moves; left > 0; left--) await move(session);
-      });
-      count += moves;
+      try {
+        await session.withTransaction(async () => {
+          for (let left = moves; left > 0; left--) await move(session);
+        });
+        count += moves;
+      } catch (error) {
+        // The other shard still has an orphan of the document.
+        if (error.code !== 11000) throw error;
+      }
     }
   });
   // Its failure is seen when it is awaited.
@@ -85,6 +90,7 @@ export async function clusterCampaign({ version, seed, kills, read, flags = [] }
     for (const database of DATABASES) await source.enableSharding(database);
     await shardAll(source);
     const stopChanging = await keepKeysChanging(source, new Random(seed));
+    await source.admin.command({ balancerStart: 1 });
     let isSharding = true;
     const sharding = (async () => {
       for (; isSharding; await sleep(1000)) await shardAll(source);

@@ -345,7 +345,7 @@ function casesFor(read) {
 for (const read of ["oplog", "change-stream"]) describeWithMongo(`a sharded cluster by ${read}`, () => casesFor(read));
 
 describeWithMongo("a sharded cluster with users", () => {
-  const s = useScenario({ source: { shards: 2, auth: true, noopSeconds: 0 }, target: null });
+  const s = useScenario({ source: { shards: 2, auth: true }, target: null });
 
   it("needs the documented roles, in the cluster and on each shard", async () => {
     await s.source.shardCollection(`${s.name}.items`, { zone: 1 }, [{ zone: 100 }]);
@@ -358,8 +358,14 @@ describeWithMongo("a sharded cluster with users", () => {
     await s.db.collection("items").insertOne({ _id: 0, zone: 0 });
     expect((await s.once(["sqlite"], [], uri)).stderr).toMatch(/Reading by change stream.*The shard shard\d/);
     await s.expectEqual(["sqlite"]);
+    const withoutConfig = await s.source.addUser("narrow", "secret", read(s.name));
+    await s.db.collection("brief").insertOne({});
+    await s.db.collection("brief").drop();
+    await s.db.collection("items").deleteOne({ _id: 0 });
+    await s.once(["sqlite"], [], withoutConfig);
+    await s.expectEqual(["sqlite"]);
 
-    for (const shard of s.source.shards) await shard.addUser("reader", "p@ss/word", read("local", s.name));
+    for (const shard of s.source.shards) await shard.addUser("reader", "p@ss/word", read("local"));
     for (const _id of [1, 101]) {
       await s.db.collection("items").insertOne({ _id, zone: _id });
       await s.once(["sqlite"], BY_OPLOG, uri);

@@ -66,6 +66,12 @@ export function openRemoved(cluster: Cluster, name: string, seed: string, passed
   });
 }
 
+/** When a shard that is no longer listed was removed. If that is not yet recorded, it was just now. */
+export async function removalTime(cluster: Cluster, name: string): Promise<number> {
+  const lines = await cluster.config("changelog", { what: "removeShard", "details.shard": name });
+  return lines.at(-1)?.time.getTime() ?? Number.POSITIVE_INFINITY;
+}
+
 /** The error, if a shard that was added or removed since `ts` is gone without having been read. */
 export async function missedShard(
   cluster: Cluster,

@@ -7,7 +7,7 @@ import { AFTER_ALL, toTimestamp } from "../../../formats/oplog/timestamp.js";
 import { type EntryPage, pagesInRange } from "../../oplog/feed.js";
 import { OplogTail } from "../oplog.js";
 import { type Cluster, earliest, latest, type Topology } from "./cluster.js";
-import { joiningPoint, missedShard, openRemoved } from "./membership.js";
+import { joiningPoint, missedShard, openRemoved, removalTime } from "./membership.js";
 import type { ClusterPoint, ShardPoint } from "./point.js";
 import type { Shard } from "./shard.js";
 
@@ -17,13 +17,18 @@ const PATIENCE_MS = 25;
 /** No-ops are not waited for, or shards would wake each other for ever. This many are. */
 const MAX_IDLE_ENTRIES = 100;
 
+interface Departure {
+  ts: bigint;
+  time: number;
+}
+
 /** One shard's oplog, read a page ahead. */
 export class ShardFeed {
   readonly tail: OplogTail;
   /** Every entry up to here has been fetched. */
   known: bigint;
   /** For a shard that has been removed: nothing later is the cluster's. */
-  leavesAt: bigint | undefined;
+  leavesAt: Departure | undefined;
   private entries: Entry[] = [];
   private taken = 0;
   private endedAt: bigint | undefined;
@@ -82,9 +87,11 @@ export class ShardFeed {
     if (this.leavesAt !== undefined) this.leaveAt(this.leavesAt);
   }
 
-  leaveAt(ts: bigint): void {
-    this.leavesAt = ts;
-    this.entries = this.entries.filter((entry) => entry.ts <= ts);
+  /** The shard's cluster time can trail that of its removal, so a command is judged by the wall clock too. */
+  leaveAt(departure: Departure): void {
+    const { ts, time } = departure;
+    this.leavesAt = departure;
+    this.entries = this.entries.filter((entry) => entry.ts <= ts && (entry.op !== "c" || entry.time <= time));
     if (this.known >= ts) this.known = END;
   }
 
@@ -172,7 +179,7 @@ export class MergedOplogs {
     for (const feed of this.feeds.filter(({ shard }) => !seeds.has(shard.name))) {
       if (feed.leavesAt === undefined) {
         const { ts } = await feed.shard.connection.explain(feed.shard.oplog.newestWritten());
-        feed.leaveAt(earliest([ts, changedAt]));
+        feed.leaveAt({ ts: earliest([ts, changedAt]), time: await removalTime(this.cluster, feed.shard.name) });
       }
       if (feed.head || feed.known !== END) continue;
       this.given = this.given.toSpliced(this.feeds.indexOf(feed), 1);

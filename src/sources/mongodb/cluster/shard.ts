@@ -6,7 +6,7 @@ import type { Entry } from "../../../formats/oplog/entry.js";
 import { majorityAfter, Oplog } from "../oplog.js";
 
 const ROLES =
-  "the role read on local and on each selected database. A shard knows only its own users, so create one of the " +
+  "the role read on local. A shard knows only its own users, so create one of the " +
   "same name and password on each shard";
 /** Options that say how to find the mongos, and not how to sign in. */
 const ROUTING_OPTIONS = /^(directConnection|loadBalanced|replicaSet|srvMaxHosts|srvServiceName)=/i;

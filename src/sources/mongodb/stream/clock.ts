@@ -4,6 +4,7 @@ import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
 import { Code, ignoring } from "../../../drivers/mongodb/errors.js";
 import { majorityAfter } from "../oplog.js";
 import { streamCommand } from "./cursor.js";
+import { ONLY_DDL } from "./stages.js";
 
 const NUDGE_INTERVAL_MS = 200;
 const CATCH_UP_MS = 3000;
@@ -49,7 +50,7 @@ export class Nudger {
     this.nudgedAt = performance.now();
     const read = { readConcern: majorityAfter(await newestTime(connection)), maxTimeMS: CATCH_UP_MS };
     // A stream is the one read that goes to every shard, whatever it holds.
-    const opening = { ...streamCommand(connection, database, {}), ...read };
+    const opening = { ...streamCommand(connection, database, {}, [ONLY_DDL]), ...read };
     for await (const _ of connection.pages(database ?? "admin", opening, {
       readPreference: "primaryPreferred",
       awaitMs: 1,

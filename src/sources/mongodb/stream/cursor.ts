@@ -49,6 +49,8 @@ export class StreamCursor {
   private origin = 0n;
   /** The reply that opening the cursor brought. */
   private first: { documents: Buffer[]; reply: Buffer } | undefined;
+  /** Dropping a database ends a stream on it, with this token. */
+  private endedBy: string | undefined;
   private lastEvent = 0n;
   private mark = 0n;
   private silentPages = 0;
@@ -88,7 +90,8 @@ export class StreamCursor {
   }
 
   async next(): Promise<StreamPage> {
-    if (this.silentPages >= SILENT_PAGES_BEFORE_REOPENING) await this.open();
+    if (this.endedBy) await this.begin({ startAfter: { _data: this.endedBy } });
+    else if (this.silentPages >= SILENT_PAGES_BEFORE_REOPENING) await this.open();
     const { connection } = this;
     const cursor = this.cursor as RunCommandCursor;
     connection.requireOpen();
@@ -108,8 +111,7 @@ export class StreamCursor {
     this.silentPages = last || mark > this.mark || connection.isMongos ? 0 : this.silentPages + 1;
     this.mark = mark;
     if (passed > this.passed) this.passed = passed;
-    // Dropping a database ends a stream on it.
-    if (last?.type === "invalidate") await this.begin({ startAfter: { _data: last.token } });
+    this.endedBy = last?.type === "invalidate" ? last.token : undefined;
     return { events, passed: this.passed };
   }
 

@@ -4,6 +4,7 @@ import { after, toTimestamp } from "../../../formats/oplog/timestamp.js";
 import { earliest, latest } from "../cluster/cluster.js";
 import type { StreamPage } from "./cursor.js";
 import { streamPages } from "./feed.js";
+import { whileNoShardLeaves } from "./removed.js";
 import { selectedWrites, WITHHOLD_OVERSIZED } from "./stages.js";
 
 const SECOND = 1n << 32n;
@@ -18,7 +19,7 @@ export async function* pagesInRange(connection: MongoConnection, request: LogReq
   const pages = streamPages(connection, { databases: selection.namedDatabases(), stages, after: startTs, signal });
   let hasBegun = start.time === undefined;
   let lastGiven = startTs;
-  for await (const page of pages) {
+  for await (const page of connection.isMongos ? whileNoShardLeaves(connection, pages) : pages) {
     const first = hasBegun ? 0 : page.events.findIndex(isPastStart);
     hasBegun ||= first >= 0 || page.passed >= startTs + SECOND;
     const begun = first < 0 ? [] : page.events.slice(first);

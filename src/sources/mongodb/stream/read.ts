@@ -54,7 +54,7 @@ export class StreamReader {
       for await (const page of pagesInRange(this.connection, request)) {
         if (isFirstPage) yield { changes: [], bytes: 0, bookmark: request.after };
         isFirstPage = false;
-        await this.take(page);
+        yield* this.take(page);
         chunks.flush();
         yield* chunks.ready.splice(0);
       }
@@ -65,7 +65,7 @@ export class StreamReader {
     }
   }
 
-  private async take({ events, passed }: StreamPage): Promise<void> {
+  private async *take({ events, passed }: StreamPage): AsyncGenerator<Chunk> {
     if (this.routed && this.request.purpose === "apply") await this.prepareForShards(events);
     for (const event of events) {
       if (this.open && this.open.ts !== event.ts) this.commit(this.open.ts, this.open.time);
@@ -78,6 +78,7 @@ export class StreamReader {
           whole.caveat = this.moves?.caveatOf(event, whole, whole.origin.transaction) ?? whole.caveat;
         this.chunks.add(whole, whole === change ? event.bytes.length : ((whole as RecordChange).after?.length ?? 0));
       }
+      if (this.chunks.ready.length > 0) yield* this.chunks.ready.splice(0);
     }
     if (this.open && this.open.ts <= passed) this.commit(this.open.ts, this.open.time);
     if (!this.open && passed > this.committed) this.commit(passed, secondsOf(passed) * 1000);
