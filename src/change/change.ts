@@ -7,6 +7,8 @@ export interface Origin {
   /** Milliseconds since 1970. */
   readonly time: number;
   readonly transaction?: string | undefined;
+  /** It may be one shard's part of a transaction, whose other parts come by themselves. */
+  readonly isPart?: boolean;
 }
 
 interface Located {
@@ -78,6 +80,11 @@ export interface DdlChange extends Located {
 }
 
 export type Change = RecordChange | DdlChange;
+
+/** Through a mongos, a change stream can give the insert that moves a document before its delete. */
+export function isSurelyNew({ op, origin }: RecordChange): boolean {
+  return op === "insert" && !origin.isPart;
+}
 
 export function siteOf(change: Change): FailureSite {
   return { position: change.origin.position, ns: change.ns, key: change.op === "ddl" ? undefined : change.keyText };

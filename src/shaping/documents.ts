@@ -1,5 +1,5 @@
 import { serialize } from "bson";
-import { BUCKETS_PREFIX, type RecordChange, siteOf, splitNamespace } from "../change/change.js";
+import { BUCKETS_PREFIX, isSurelyNew, type RecordChange, siteOf, splitNamespace } from "../change/change.js";
 import type { Reporter } from "../change/context.js";
 import { TailraceError } from "../change/errors.js";
 import { fold } from "../change/fold.js";
@@ -74,7 +74,7 @@ export async function shapedChange(
   }
   const document = netDocument(net, undefined, overlap, misfits);
   const record = document && (await shapedDocument(last, document, shape, reporter));
-  const isNew = run[0]?.op === "insert" && !overlap && !shape.keepDeleted;
+  const isNew = run[0] !== undefined && isSurelyNew(run[0]) && !overlap && !shape.keepDeleted;
   if (!record) return isNew ? undefined : { ...bare, op: "delete" };
   for (const [name, time] of Object.entries(deletion ?? {})) record.set(name, nodeOf(time));
   return { ...bare, op: isNew ? "insert" : "replace", after: toBson(record) };

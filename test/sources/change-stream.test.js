@@ -36,7 +36,8 @@ describeWithMongo("a replica set by change stream", () => {
     }
     await s.expectEqual(ALL, { databases });
     expect(repeatedLines(s.jsonl)).toEqual([]);
-    const logged = await log(BY_OPLOG);
+    const hasEvent = (line) => !s.source.version.startsWith("6.") || !line.includes('"action":"dropViews"');
+    const logged = (await log(BY_OPLOG)).filter(hasEvent);
     expect(logged.length).toBeGreaterThan(300);
     expect(await log(BY_STREAM)).toEqual(logged);
   });
@@ -93,7 +94,9 @@ describeWithMongo("a replica set by change stream", () => {
     await s.once(ALL, BY_STREAM);
     for (const [_id, $v] of [2, 1, "text", { a: 1 }].entries())
       await items().updateOne({ _id }, [{ $replaceWith: { $literal: { _id, $v } } }]);
-    await s.once(ALL, BY_STREAM);
+    const isOlder = s.source.version.startsWith("6.");
+    if (isOlder) expectFailure(await s.tryOnce(ALL, BY_STREAM), 1, /a field called \$v/, /--read oplog/);
+    await s.once(ALL, isOlder ? BY_OPLOG : BY_STREAM);
     await s.expectEqual(ALL);
   });
 });

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { MaxKey, MinKey } from "mongodb";
 import { expect, it } from "vitest";
 import { run } from "../support/cli.js";
@@ -165,6 +165,17 @@ function casesFor(read) {
       await s.once(ALL, way);
       await s.expectEqual(ALL);
     }
+  });
+
+  it("takes a document out of a filtered target when it moves out of the filter", async () => {
+    await shardItems();
+    const config = s.file("config.json");
+    writeFileSync(config, JSON.stringify({ shapes: [{ match: ns(), where: { zone: { $gte: 100 } } }] }));
+    await s.once(["sqlite"], ["--config", config]);
+    expect(copied()).toBe(10);
+    await moveWithLateDelete(1);
+    await s.once(["sqlite"], ["--config", config]);
+    expect(copied()).toBe(9);
   });
 
   it("begins a copy in the middle of a movePrimary", async () => {

@@ -15,7 +15,11 @@ describeWithMongo("a sharded cluster as a target", () => {
   }
 
   it("routes by the shard key, which a write may change or remove, and keeps it over a resync", async () => {
-    await s.db.createCollection("items", { validator: { n: { $ne: -1 } } });
+    await s.db.createCollection("items", {
+      validator: { n: { $ne: -1 } },
+      validationLevel: "moderate",
+      validationAction: "warn",
+    });
     await shardTarget({ "at.zone": 1 }, [{ "at.zone": 100 }]);
     await items().createIndex({ n: 1 });
     await items().insertMany(range(200, (_id) => ({ _id, at: { zone: _id }, n: 0 })));

@@ -1,4 +1,4 @@
-import { BUCKETS_PREFIX, type RecordChange, siteOf } from "../../change/change.js";
+import { BUCKETS_PREFIX, isSurelyNew, type RecordChange, siteOf } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
 import { fold, inKeyOrder, type NetChange } from "../../change/fold.js";
 import { inRuns } from "../../change/runs.js";
@@ -25,11 +25,15 @@ export interface Put {
   document: Buffer;
 }
 
-export function refused({ item, message, code }: Refusal<{ change: RecordChange }>): TailraceError {
+export function refused(
+  { item, message, code }: Refusal<{ change: RecordChange }>,
+  shardKey?: string[],
+): TailraceError {
+  const sharded = shardKey ? `The target's shard key, ${shardKey.join(", ")}, cannot hold an array. Otherwise: ` : "";
   return new TailraceError(
     "stopped",
-    `The target refuses a write that the source accepted: ${message || `error ${code}`}.`,
-    "Remove the index or the document in the target that stands in its way and run again, or copy again with --resync.",
+    `The target refuses a write that the source accepted: ${message?.replace(/\.$/, "") || `error ${code}`}.`,
+    `${sharded}Remove the index or the document in the target that stands in its way and run again, or copy again with --resync.`,
     siteOf(item.change),
   );
 }
@@ -63,7 +67,7 @@ export class CollectionBatch {
       }
       const put = this.resolve(net, undefined);
       if (net.base.op === "delete") deletes.push(net.base);
-      else if (put) (net.first.op === "insert" && !this.options.overlap ? inserts : upserts).push(put);
+      else if (put) (isSurelyNew(net.first) && !this.options.overlap ? inserts : upserts).push(put);
     }
     // First, since under a collation a deleted key can equal an inserted one of another spelling.
     const [refusal] = await this.delete(deletes);

@@ -57,7 +57,7 @@ export class DocumentWriter {
 
     const blocked = batch.refusals.map(({ item }) => item);
     const hopeless = batch.refusals.find(({ code }) => code !== Code.duplicateKey);
-    if (hopeless && !options.overlap) throw refused(hopeless);
+    if (hopeless && !options.overlap) throw refused(hopeless, collection.shardKey);
     await this.held.put(
       "document",
       collection,

@@ -26,9 +26,10 @@ export class RoutedChanges {
   of(event: StreamEvent): Change[] {
     if (LAYOUT_EVENTS.includes(event.type)) return this.wanted(event.ns) ? this.layout(event) : [];
     const { position, time, transaction } = event;
+    const origin = { position, time, transaction, isPart: transaction !== undefined };
     return event
       .operations()
-      .flatMap((operation) => changesOf(operation, { position, time, transaction }, this.wanted))
+      .flatMap((operation) => changesOf(operation, origin, this.wanted))
       .flatMap((change): Change[] => (change.op === "ddl" ? this.ddl(change) : [change]));
   }
 

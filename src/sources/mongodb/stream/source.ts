@@ -23,6 +23,18 @@ import { readRawEvents, StreamReader } from "./read.js";
 import { removedShard } from "./removed.js";
 import { requireWitness } from "./witness.js";
 
+/** Some releases take a replacement that has a field called `$v` for an update, and fail with these. */
+const MISTAKEN_FOR_UPDATE = [40532, 6741200];
+
+function cannotPass({ peer }: MongoConnection, { after }: LogRequest): TailraceError {
+  return new TailraceError(
+    "stopped",
+    `${peer.title} fails to make an event of an entry after ${after.position}. Older releases do so for a replaced ` +
+      "document that has a field called $v.",
+    `Upgrade the server, use --read oplog, or leave the collection out with --exclude. Or: ${RESYNC}`,
+  );
+}
+
 /** Makes a collection the witness of the copy's start. */
 function withWitness(Data: typeof MongoData): typeof MongoData {
   return class extends Data {
@@ -81,6 +93,7 @@ export class StreamSource implements Source {
       if (missed) this.context.reporter.warn(missed.message);
       yield* items;
     } catch (error) {
+      if (hasCode(error, ...MISTAKEN_FOR_UPDATE)) throw cannotPass(connection, request);
       if (!hasCode(error, Code.changeStreamHistoryLost)) throw error;
       throw new TailraceError(
         "position-lost",
