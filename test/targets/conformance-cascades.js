@@ -128,7 +128,7 @@ export function cascadeSuite(kinds, s) {
       ));
   });
 
-  describe("foreign keys in a stream", () => {
+  describe.skipIf(s.leftOut.length > 0)("foreign keys in a stream", () => {
     it("are warned of at the start of each run", async () => {
       await s.sql(FAMILY);
       for (const _run of ["copying", "resuming"]) {

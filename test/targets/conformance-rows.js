@@ -71,8 +71,9 @@ export function rowConformanceSuite(kinds, s) {
       it(`end equal to the source when calls ${fault}`, async () => {
         const expectSurvived = async (methods) => {
           const survive = async (kind) => {
-            // A stream cannot cascade, and MySQL does so by itself.
-            const wanted = methods.filter((method) => method !== "cascade" || !["jsonl", "mysql"].includes(kind));
+            // A stream cannot cascade, MySQL does so by itself, and a search index copies the child again.
+            const cascades = !["jsonl", "mysql", ...SEARCH_KINDS].includes(kind);
+            const wanted = methods.filter((method) => method !== "cascade" || cascades);
             expect(await syncWithFault(kind, act, wanted), kind).toEqual(wanted);
             await s.expectEqual([kind], { select: (ns) => kind !== "jsonl" || !ns.endsWith(".child") });
           };

@@ -9,6 +9,7 @@ import { sleep } from "../support/wait.js";
 import { FOR_SEARCH, Random } from "../support/workload.js";
 import { conformanceSuite } from "./conformance.js";
 import { searchAccessTests } from "./search/access.js";
+import { searchRefusalTests } from "./search/refusals.js";
 import { searchRowTests } from "./search/rows.js";
 
 const KILLS = 12;
@@ -17,6 +18,7 @@ describeWithServers("search targets", { mongodb: true, mysql: ["8.4"], search: S
   const s = useScenario({ target: null, search: {} });
 
   for (const kind of SEARCH_KINDS) conformanceSuite(kind, s, { takesWhole: true });
+  searchRefusalTests(s);
   searchAccessTests(s);
   searchRowTests(s);
 

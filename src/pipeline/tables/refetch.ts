@@ -30,7 +30,11 @@ export class Refetch {
       const { ns, table, before, after } = change;
       if (!this.session.writer.takesWhole?.(ns)) return change;
       const row = before && after ? rowAfter(change) : after;
-      if (!row || row.isWhole || table.key.length === 0 || cellsOf(row, table.key).includes(undefined)) return change;
+      if (!row || row.isWhole || table.key.length === 0) return change;
+      if (cellsOf(row, table.key).includes(undefined)) {
+        this.session.lose(this.session.catalog.sourceOf(ns) as string, "the log holds only part of a row's key");
+        return [];
+      }
       const identity = identityOf(table, row, table.key);
       if (!this.wanted.has(ns)) this.wanted.set(ns, { change, keys: new Map() });
       this.wanted.get(ns)?.keys.set(identity, row);

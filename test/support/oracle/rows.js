@@ -47,12 +47,16 @@ export function compareRowsOpenSearch(source, server, options = {}) {
   return compareWith(source, options, (wanted, tables) => readOpenSearchTables(server, wanted, tables), heldBySearch);
 }
 
-/** JSON columns are flattened there, and are left out. */
+/** JSON columns are flattened there, and are not compared. Another column named as the unique key is dropped. */
 export async function compareRowsSolr(source, server, options = {}) {
   const scope = scopeOf(options);
   const expected = await readMysqlTables(source, scope.inSource);
-  return compareTables(expected, await readSolrTables(server, scope.inSource, expected), scope, (text, column) =>
-    column.kind === "json" ? null : heldBySearch(text, column),
+  return compareTables(
+    expected,
+    await readSolrTables(server, scope.inSource, expected),
+    scope,
+    (text, column, isKey) =>
+      column.kind === "json" || (column.name === "id" && !isKey) ? null : heldBySearch(text, column),
   );
 }
 
