@@ -119,7 +119,7 @@ for (const gtids of version === "mariadb" ? [false] : [false, true]) {
     });
 
     once("refuses a label that the source will not show, and on 5.7 warns of one that may be such", async () => {
-      const many = range(63, (n) => `'m${n}'`);
+      const many = range(version === "mariadb" ? 7 : 63, (n) => `'m${n}'`);
       await s.sql(`CREATE TABLE plain (e ENUM('no', 'why?') NOT NULL, s SET(${many}, '?'), u ENUM('?') CHARSET utf16);
         INSERT INTO plain VALUES ('why?', '?', '?')`);
       const uri = await userWith(`LOCK TABLES ON ${s.name}.*`);

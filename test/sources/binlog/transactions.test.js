@@ -226,7 +226,7 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
       .catch((error) => error);
     session.destroy();
     await s.sql("SET GLOBAL max_binlog_stmt_cache_size = DEFAULT, GLOBAL binlog_stmt_cache_size = DEFAULT");
-    expect(failure.message).toMatch("max_binlog_stmt_cache_size");
+    expect(failure.code).toBe("ER_STMT_CACHE_FULL");
     await s.sql("INSERT INTO t VALUES (4, 'c')");
     try {
       for (let run = 0; run < 2; run++) {
