@@ -121,8 +121,12 @@ export class SchemaStep {
   private drop(ns: string): void {
     const { catalog, checkpoint } = this.session;
     // After a copy, what the catalog lacks is not ours to drop.
-    if (catalog.get(ns) || checkpoint.adopts) this.pass({ action: "drop", ns });
-    catalog.delete(ns);
+    const tracked = catalog.get(ns);
+    if (tracked || checkpoint.adopts) this.pass({ action: "drop", ns });
+    // MariaDB's CREATE OR REPLACE makes the table again at once.
+    const isReplaced = this.change.effects.some((effect) => effect.action === "create" && effect.ns === ns);
+    if (tracked && isReplaced) catalog.set(ns, { target: tracked.target });
+    else catalog.delete(ns);
   }
 
   private async dropTablesIn(database: string): Promise<void> {

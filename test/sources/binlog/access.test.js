@@ -52,6 +52,12 @@ describeWithServers("access to a binlog", { mysql: [version] }, () => {
     await expectRefusal(syncOnce(s, { source, targets: `sqlite:${s.file("new.db")}` }), 2, /Grant its user/);
   });
 
+  it("refuses a user who may read nothing", async () => {
+    const source = await user(LEAST);
+    await s.sql(`REVOKE SELECT ON ${s.name}.* FROM ${s.name}`);
+    await expectRefusal(syncOnce(s, { source }), 2, /may not read any database/);
+  });
+
   it("warns of a server that leaves databases out of its log", async () => {
     const { warnings } = await tryRead(s.source.uri, { from: "now" });
     expect(warnings).toEqual([expect.stringMatching(/--binlog-ignore-db=unlogged/)]);

@@ -18,7 +18,7 @@ const HASHED = [
 ];
 
 describeWithServers("MariaDB's row events", { mysql: ["mariadb"] }, () => {
-  const s = useTables({ source: { version: "mariadb", args: ROWS } });
+  const s = useTables({ source: { version: "mariadb", args: ROWS }, targets: ["mysql"] });
 
   it("lose their hidden hashes, whether the table was copied or made in the log", async () => {
     const forEach = (stem, sqlOf) =>
@@ -38,6 +38,22 @@ describeWithServers("MariaDB's row events", { mysql: ["mariadb"] }, () => {
     const { stderr } = await s.once(["sqlite"]);
     expect(stderr.match(/(?<=counter of the sequence \w+\.)\w+/g).sort()).toEqual(["copied", "logged"]);
     await s.expectEqual(["sqlite"]);
+  });
+
+  it("follow CREATE OR REPLACE, of an old table and of a new one", async () => {
+    const targets = ["sqlite", "mysql", "jsonl"];
+    await s.sql("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)");
+    await s.once(targets);
+    await s.sql(`CREATE OR REPLACE TABLE t (id INT PRIMARY KEY, v INT); INSERT INTO t VALUES (2, 2);
+      CREATE OR REPLACE TABLE u SELECT * FROM t; INSERT INTO t VALUES (3, 3); CREATE OR REPLACE TABLE u SELECT id FROM t`);
+    await s.once(targets);
+    await s.expectEqual(targets);
+  });
+
+  it("get a warning where a REPLACE may lack columns", async () => {
+    await s.sql("CREATE TABLE t (id INT PRIMARY KEY); SET GLOBAL binlog_row_image = MINIMAL");
+    const { stderr } = await s.once(["sqlite"]).finally(() => s.sql("SET GLOBAL binlog_row_image = FULL"));
+    expect(stderr).toMatch(/With binlog_row_image=MINIMAL/);
   });
 
   it.each(["VARCHAR(255) UNIQUE", "TEXT, UNIQUE (v(20))", "TEXT UNIQUE, UNIQUE (id, w)"])(

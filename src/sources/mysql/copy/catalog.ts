@@ -72,6 +72,15 @@ function programOf({ ns, kind, database, on, sql, settings }: Described): Progra
   };
 }
 
+async function imageWarnings(connection: MysqlConnection): Promise<string[]> {
+  if (!connection.server.isMariadb) return [];
+  const [setting] = await connection.rows<{ Value: string }>("SHOW GLOBAL VARIABLES LIKE 'binlog_row_image'");
+  if (!setting || setting.Value.startsWith("FULL")) return [];
+  return [
+    `With binlog_row_image=${setting.Value}, MariaDB can log a REPLACE without the columns that it resets, and a target then keeps their old values. Set it to FULL.`,
+  ];
+}
+
 export async function contentsOf(
   connection: MysqlConnection,
   objects: Described[],
@@ -108,6 +117,7 @@ export async function contentsOf(
     warnings: [
       ...(hidden.length > 0 ? [warning] : []),
       ...tables.flatMap(({ ns, table }) => engineWarning(ns, table) ?? []),
+      ...(await imageWarnings(connection)),
     ],
   };
 }

@@ -1,10 +1,12 @@
 import type { Reporter } from "../../../change/context.js";
+import { TailraceError } from "../../../change/errors.js";
 import type { DatabaseDefinition } from "../../../change/rows/source.js";
 import { splitTableNamespace } from "../../../change/rows/table.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
 import { listOfNames } from "./refusals.js";
 
 const GRANT = /^(GRANT|REVOKE) (.+?) ON (?:\*|`((?:[^`]|``)+)`)\.(\*|`proc`) (?:TO|FROM) /;
+const READS = /^GRANT (SELECT|ALL PRIVILEGES)\b/;
 
 /** `%` and `_` in a grant's database stand for any text and any character. */
 function matches(pattern: string, database: string): boolean {
@@ -25,6 +27,10 @@ export async function warnOfHidden(
   reporter: Reporter,
 ): Promise<void> {
   const grants = await connection.query("SHOW GRANTS");
+  if (databases.length === 0 && !grants.bytes().some(([line]) => READS.test(String(line)))) {
+    const cause = "The source's user may not read any database, so the copy would be empty.";
+    throw new TailraceError("usage", cause, "Grant it SELECT on the selected databases.");
+  }
   // Dynamic privileges are listed without spaces.
   const lines = grants.bytes().map(([line]) => GRANT.exec(String(line)));
   /** On all of a database, or without one on the whole server. */
