@@ -92,7 +92,8 @@ export function searchConnectorTests(s) {
       await a.rename("c");
       await s.db.collection("c").deleteOne({ _id: 1 });
       await s.db.collection("c").insertOne({ _id: new Double(1), list: ["x"] });
-      writeFileSync(s.file("native.yaml"), expectSuccess(await connector.run("--print-config")).stdout);
+      const native = expectSuccess(await connector.run("--print-config")).stdout;
+      writeFileSync(s.file("native.yaml"), native);
       expectSuccess(await run(["sync", "--config", s.file("native.yaml"), "--once"]));
       expect(await elasticDocuments(s)).toEqual({ "1.0": { list: ["x"] }, 3: { n: "source", gone: "x" } });
       expect((await solrDocuments(s))["1.0"]).toEqual({ ns: `${s.name}.c`, "list.0": "x" });
@@ -100,6 +101,10 @@ export function searchConnectorTests(s) {
       await s.db.collection("c").deleteOne({ _id: 1 });
       await s.db.collection("c").insertOne({ _id: 1 });
       await connector.catchUp();
+      expect(await ids()).toEqual(range(2, () => ["1", "3"]));
+      await s.solr.text("POST", `/solr/${s.name}/update`, [{ id: "stale", ns: `${s.name}.c` }]);
+      writeFileSync(s.file("native.yaml"), native.replace(/^(from|overlapUntil):.*/gm, ""));
+      expectSuccess(await run(["sync", "--config", s.file("native.yaml"), "--once", "--resync"]));
       expect(await ids()).toEqual(range(2, () => ["1", "3"]));
       await s.solr.text("POST", `/solr/${s.name}/update`, [{ id: "theirs", ns: `${s.name}2.c` }]);
       await s.db.dropDatabase();
