@@ -4,7 +4,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { GridFSBucket } from "mongodb";
 import { expect, it, onTestFinished } from "vitest";
 import { start } from "../support/cli.js";
-import { Connector, integerOf, toMongo } from "../support/connector.js";
+import { Connector, toMongo } from "../support/connector.js";
 import { expectFailure, expectSuccess, range, useScenario } from "../support/scenario.js";
 import { describeWithMongo } from "../support/suites.js";
 
@@ -45,7 +45,11 @@ describeWithMongo("tailrace mongo-connector", () => {
     const [a, connector] = [s.db.collection("a"), connect()];
     await a.insertOne({ _id: "lost", pad: "p".repeat(99) });
     await a.insertOne({ _id: "handled" });
-    writeFileSync(connector.path, text(integerOf(await s.position())));
+    const { ts } = await s.source.client
+      .db("local")
+      .collection("oplog.rs")
+      .findOne({ ns: `${s.name}.a`, "o._id": "handled" });
+    writeFileSync(connector.path, text(ts.toBigInt()));
     await a.insertOne({ _id: "next" });
     await a.updateOne({ _id: "lost" }, { $set: { n: 1 } });
     await connector.catchUp();
