@@ -10,6 +10,11 @@ export interface ShapeMark {
   code?: string | undefined;
 }
 
+/** The server fills these for `$out` and the like, and then gives them their real name. */
+const STAGING = /^[^.]+\.tmp(\.agg_out\.[\da-f-]{36}$|\w{5}\.(renameCollection$|convertToCapped\.))/;
+/** Its hashes are no shape's, so what is renamed from under it is copied again. */
+const WITHHELD: ShapeMark = { match: [], print: "withheld", code: "withheld" };
+
 /** Shapes in their order. The first that matches a namespace is its only one. */
 export class ShapeList<Item extends ShapeMark = ShapeMark> {
   private readonly matchers: Selection[];
@@ -22,8 +27,13 @@ export class ShapeList<Item extends ShapeMark = ShapeMark> {
     return this.items.filter((_, index) => this.matchers[index]?.has(ns));
   }
 
-  of(ns: string): Item | undefined {
-    return this.matching(ns)[0];
+  /** Whether a namespace's records stay out, since it is not known yet which shape they are to get. */
+  withholds(ns: string): boolean {
+    return STAGING.test(ns) && this.items.some(({ print }) => print);
+  }
+
+  of(ns: string): ShapeMark | undefined {
+    return this.withholds(ns) ? WITHHELD : this.matching(ns)[0];
   }
 
   /** Whether records that were shaped under one name are right under the other. A transform is told the name. */

@@ -118,6 +118,12 @@ export abstract class Ledger<From extends Source | TableSource = Source | TableS
     return [...sources.keys()];
   }
 
+  warnIfShapeIsLeft(from: string, to: string): void {
+    const marks = this.shaping?.marks;
+    if (marks?.of(from)?.print && !marks.withholds(from) && !marks.of(to))
+      this.shared.reporter.warn(`${from} is renamed to ${to}, which no shape matches. It is copied with every field.`);
+  }
+
   /** Whether the target can follow a rename by giving what it holds the new name. */
   canRename(from: string, to: string): boolean {
     return this.target.renames !== false && (this.shaping?.marks.treatsAlike(from, to) ?? true);

@@ -20,10 +20,24 @@ function nearMisses(node: Node, path: Path, depth = 0): string[] {
   return [...branch.keys()].filter((key) => folded(key) === wanted).map((key) => path.with(depth, key).join("."));
 }
 
+/** Whether the path has a number where the record has an array. A path leads into all of an array, or none of it. */
+function namesPlace(node: Node, [name, ...rest]: Path): boolean {
+  const branch = name === undefined ? undefined : opened(node);
+  if (!branch || name === undefined) return false;
+  if (Array.isArray(branch)) return /^\d+$/.test(name) || branch.some((item) => namesPlace(item, [name, ...rest]));
+  const child = branch.get(name);
+  return child !== undefined && namesPlace(child, rest);
+}
+
+const byPlace = (record: Members, path: Path): boolean =>
+  path.some((name) => /^\d+$/.test(name)) && namesPlace(record, path);
+
 /** A secret that has got through cannot be called back, so a likely misspelling of its path stops the pipeline. */
 export function requireExactSpelling(record: Members, shape: Shape): void {
   const hidden = hiddenPaths(shape);
   for (const path of hidden) {
+    if (byPlace(record, path))
+      throw unshapeable(`The shape hides ${path.join(".")}, and a path cannot name a place in an array.`);
     const near = nearMisses(record, path).find((found) => !hidden.some((other) => other.join(".") === found));
     if (near)
       throw unshapeable(`The shape hides ${path.join(".")}, and a record spells it ${near}. List each spelling.`);
@@ -37,6 +51,8 @@ export function warnOfDoubts(record: Members, shape: Shape, reporter: Reporter):
   sampled.set(shape, count + 1);
   const { where, include = [], rename, sourceNs } = shape;
   for (const path of [...(where?.paths ?? []), ...include, ...rename.map(([from]) => from)]) {
+    if (byPlace(record, path))
+      reporter.warn(`The shape of ${sourceNs} names ${path.join(".")}, and a path cannot name a place in an array.`);
     for (const near of nearMisses(record, path))
       reporter.warn(`The shape of ${sourceNs} names ${path.join(".")}, which does not match ${near}: case counts.`);
   }

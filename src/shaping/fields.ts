@@ -25,14 +25,19 @@ function editAt(node: Node, path: Path, change: (members: Members) => void): Nod
   return branch;
 }
 
-function replaceAt(record: Members, path: Path, next: (node: Node) => Node | undefined): void {
-  const name = path.at(-1) as string;
-  editAt(record, path.slice(0, -1), (members) => {
-    const old = members.get(name);
-    const node = old && next(old);
-    if (node) members.set(name, node);
-    else members.delete(name);
-  });
+/** A name may hold dots itself, and a search index shows it just as the path. So that is replaced too. */
+function replaceAt(node: Node, path: Path, next: (node: Node) => Node | undefined): Node {
+  const branch = opened(node);
+  if (!branch) return node;
+  if (Array.isArray(branch)) return branch.map((item) => replaceAt(item, path, next));
+  for (let taken = 1; taken <= path.length; taken++) {
+    const name = path.slice(0, taken).join(".");
+    const old = branch.get(name);
+    const child = old && (taken < path.length ? replaceAt(old, path.slice(taken), next) : next(old));
+    if (child) branch.set(name, child);
+    else branch.delete(name);
+  }
+  return branch;
 }
 
 /** As a projection in MongoDB: where a path goes on, objects and arrays stay, and other values go. */

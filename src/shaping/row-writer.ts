@@ -19,7 +19,7 @@ import { timestampCell } from "./lift.js";
 import { shapedCells } from "./row.js";
 import { unshapeable } from "./shape.js";
 import type { Shapes } from "./shapes.js";
-import { shapedOrigins, TablePlan } from "./table-plan.js";
+import { requireNoEscape, shapedOrigins, TablePlan } from "./table-plan.js";
 
 /** The old row's values were counted when it was written. */
 const SILENT: Reporter = { info() {}, warn() {}, altered() {} };
@@ -76,6 +76,9 @@ export class ShapedRows implements RowWriter {
       let next: typeof old = row && (await shapedCells(row, plan, ns, this.reporter));
       if (!after && plan.shape.keepDeleted) next = old?.with(-1, timestampCell(origin.time));
       if (row && !before && !next && mayExist && table.key.length > 0) old = plan.keyOnly(row);
+      // The transform may have been edited since it let the old row through.
+      if (before && !old && !next && plan.shape.transform && !plan.shape.keepDeleted && table.key.length > 0)
+        old = plan.keyOnly(before);
       if (!old && !next) return undefined;
       const op = old ? (next ? "update" : "delete") : "insert";
       const rows = { before: old && new PlainRow(old), after: next && new PlainRow(next) };
@@ -159,6 +162,7 @@ export class ShapedRows implements RowWriter {
     const old = effect.action === "alter" && effect.before ? this.planOf(ns, effect.before) : undefined;
     const next = this.planOf(ns, effect.table) as TablePlan;
     if (effect.action === "create") return { action: "create", ns, table: next.table };
+    if (old) requireNoEscape(old, next, effect.columns);
     const columns = old && shapedOrigins(old, next, effect.columns);
     if (!columns) throw new NeedsCopy(ns, "an ALTER changed a column that its shape depends on");
     return { ...effect, before: old.table, table: next.table, columns };

@@ -10,6 +10,12 @@ export interface Rule extends ShapeMark {
   shape: ShapeRecipe | undefined;
 }
 
+const KEEPS_NOTHING: ShapeRecipe = {
+  where: { paths: [], holds: () => false, incomparable: () => [] },
+  ...{ exclude: [], mask: [], hash: [], rename: [], columns: [] },
+  digest: () => "",
+};
+
 /** The shapes of one target. */
 export class Shapes implements Shaping {
   readonly marks: ShapeList<Rule>;
@@ -27,7 +33,8 @@ export class Shapes implements Shaping {
     const [first, ...others] = this.marks.matching(source);
     if (first?.shape && others.some(({ shape }) => shape))
       this.reporter.warn(`Several shapes match ${source}. Only the first applies, that of ${first.match.join(", ")}.`);
-    this.byTarget.set(target, { source, shape: first?.shape && { ...first.shape, sourceNs: source } });
+    const recipe = this.marks.withholds(source) ? KEEPS_NOTHING : first?.shape;
+    this.byTarget.set(target, { source, shape: recipe && { ...recipe, sourceNs: source } });
   }
 
   /** By the name in the target. */

@@ -121,6 +121,18 @@ export class TablePlan {
   }
 }
 
+/** A shape goes by names. A column that it hides or filters by would escape it under a new one. */
+export function requireNoEscape(old: TablePlan, next: TablePlan, origins: readonly ColumnOrigin[]): void {
+  const { shape } = next;
+  const guarded = [...hiddenPaths(shape), ...(shape.where?.paths ?? [])].map(([name]) => name);
+  for (const [place, origin] of origins.entries()) {
+    const from = "kept" in origin ? old.source.columns[origin.kept]?.name : undefined;
+    const to = next.source.columns[place]?.name;
+    if (from !== undefined && guarded.includes(from) && !guarded.includes(to))
+      throw unshapeable(`The column ${from} is renamed to ${to}, which its shape does not name.`, shape.sourceNs);
+  }
+}
+
 /** Where each shaped column comes from after an `ALTER`, or nothing if the target's rows cannot tell. */
 export function shapedOrigins(
   old: TablePlan,

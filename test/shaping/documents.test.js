@@ -186,6 +186,34 @@ describeWithServers("shaped documents", { mongodb: true, postgres: true }, () =>
     ]);
   });
 
+  it("keep secrets in while the server fills a collection under another name, and warn when one leaves its shape", async () => {
+    const flags = shaped(s, { match: "users", exclude: "password" });
+    const other = s.source.client.db(`${s.name}_other`).collection("raw");
+    await other.insertOne({ _id: 1, password: "secret", n: 1 });
+    await users().insertOne({ _id: 2 });
+    await s.once(["mongodb", "jsonl"], flags);
+    await other.aggregate([{ $out: { db: s.name, coll: "users" } }]).toArray();
+    await other.aggregate([{ $unset: "password" }, { $out: { db: s.name, coll: "plain" } }]).toArray();
+    const moving = { renameCollection: other.namespace, to: `${s.name}.users`, dropTarget: true };
+    await s.source.client.db("admin").command(moving);
+    await s.db.command({ convertToCapped: "users", size: 100_000 });
+    expect((await s.once(["mongodb", "jsonl"], flags)).stderr).not.toMatch(/no shape matches/);
+    expect([await stored(), await stored("plain")]).toEqual([[{ _id: 1, n: 1 }], [{ _id: 1, n: 1 }]]);
+    expect(readFileSync(s.jsonl, "utf8")).not.toContain("secret");
+
+    await users().rename("old");
+    expect((await s.once(["mongodb"], flags)).stderr).toMatch(/renamed to .*old, which no shape matches/);
+  });
+
+  it("hide a name that holds the path's dots, and stop at a path to a place in an array", async () => {
+    await users().insertOne({ _id: 1, "a.b": { c: "secret", d: 1 }, a: { "b.c": "secret" }, pins: { 0: "secret" } });
+    const flags = shaped(s, { match: "users", exclude: "a.b.c", mask: "pins.0" });
+    await s.once(["mongodb"], flags);
+    expect(await stored()).toEqual([{ _id: 1, "a.b": { d: 1 }, a: {}, pins: { 0: "***" } }]);
+    await users().insertOne({ _id: 2, pins: ["secret"] });
+    expectFailure(await s.tryOnce(["mongodb"], flags), 1, /hides pins\.0, and a path cannot name a place/);
+  });
+
   it("name a likely misspelling, and compare 64-bit integers exactly", async () => {
     const [tenant, other] = ["9007199254740993", "9007199254740992"];
     await users().insertMany([tenant, other].map((digits, _id) => ({ _id, tenant: Long.fromString(digits), Pin: 1 })));

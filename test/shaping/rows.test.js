@@ -91,6 +91,26 @@ describeWithServers("shaped rows", { mysql: [defaultMysqlVersion], postgres: tru
     await expectAsServerShapes(STORES, { parent, leaf, child: "SELECT id, up FROM child WHERE shown = 1" });
   });
 
+  it("stop at a new name for a hidden column, unless the shape hides that too", async () => {
+    const flags = shaped(s, { match: "t", exclude: ["password", "pass"] });
+    await s.sql("CREATE TABLE t (id INT PRIMARY KEY, password TEXT); INSERT INTO t VALUES (1, 'secret')");
+    await s.once(["sqlite"], flags);
+    await s.sql("ALTER TABLE t CHANGE password pass TEXT");
+    await s.once(["sqlite"], flags);
+    await s.sql("ALTER TABLE t CHANGE pass pw TEXT");
+    expectFailure(await s.tryOnce(["sqlite"], flags), 1, /pass is renamed to pw, which its shape does not name/);
+    expect(query(s.sqlite, `SELECT * FROM "${s.name}.t"`)).toEqual([{ id: 1 }]);
+  });
+
+  it("remove a changed row that only an earlier transform let through", async () => {
+    const running = (body) => shaped(s, { match: "t", transform: transformFile(s, body) });
+    await s.sql("CREATE TABLE t (id INT PRIMARY KEY, n INT); INSERT INTO t VALUES (1, 0), (2, 0), (3, 1)");
+    await s.once(STORES, running("(row) => row"));
+    await s.sql("DELETE FROM t WHERE id = 1; UPDATE t SET n = n - 1 WHERE id = 2; UPDATE t SET n = -2 WHERE id = 2");
+    await s.once(STORES, running("(row) => (row.n > 0 ? row : null)"));
+    await expectAsServerShapes(STORES, { t: "SELECT * FROM t WHERE n > 0" });
+  });
+
   it.each([
     [{ exclude: "Password" }, /the table spells it password/],
     [{ hash: "id" }, /id is part of the key/],

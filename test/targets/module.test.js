@@ -4,9 +4,10 @@ import { fileURLToPath } from "node:url";
 import { EJSON, Long } from "bson";
 import { checks } from "tailrace/conformance";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { shaped } from "../shaping/support.js";
 import { run } from "../support/cli.js";
 import { defaultMysqlVersion } from "../support/programs.js";
-import { expectFailure, useFolder, useScenario } from "../support/scenario.js";
+import { expectFailure, query, useFolder, useScenario } from "../support/scenario.js";
 import { describeWithMongo, describeWithServers } from "../support/suites.js";
 import { useTables } from "../support/tables/scenario.js";
 import { read, store } from "./module/memory-target.js";
@@ -86,7 +87,7 @@ describeWithMongo("the easy form, from MongoDB", () => {
   });
 });
 
-describeWithServers("the easy form, from MySQL", { mysql: [defaultMysqlVersion] }, () => {
+describeWithServers("a module, from MySQL", { mysql: [defaultMysqlVersion] }, () => {
   const s = useTables();
   const records = useRecords(s.file);
 
@@ -106,5 +107,37 @@ describeWithServers("the easy form, from MySQL", { mysql: [defaultMysqlVersion] 
       for (const table of ["p", "c"])
         expect(new Set(records(`${s.name}.${table}`)), sql).toEqual(new Set(await s.sql(`SELECT * FROM ${table}`)));
     }
+  });
+
+  it("gets shaped rows, whole, where the log holds only a part", async () => {
+    const flags = shaped(s, { match: "t", where: { shown: 1 }, mask: "pin" });
+    await s.sql("CREATE TABLE t (id INT PRIMARY KEY, shown INT, pin INT); INSERT INTO t VALUES (1, 1, 7), (2, 0, 7)");
+    await s.once([EXAMPLE], flags);
+    await s.sql("SET binlog_format = ROW, binlog_row_image = MINIMAL; UPDATE t SET shown = 1 - shown");
+    await s.once([EXAMPLE], flags);
+    expect(records(`${s.name}.t`)).toEqual([{ id: 2, shown: 1, pin: "***" }]);
+  });
+
+  it("leaves a part of a row as it is for a whole port that does not ask for more", async () => {
+    const sqlite = JSON.stringify(path("../../dist/targets/sql/sqlite/target.js"));
+    writeFileSync(
+      s.file("port.mjs"),
+      `import * as sqlite from ${sqlite};
+      import { parseAddress } from ${JSON.stringify(path("../../dist/library/address.js"))};
+      export async function connect(context) {
+        const target = await sqlite.connect(parseAddress(${JSON.stringify(`sqlite:${s.sqlite}`)}), context);
+        const rows = target.rows.bind(target);
+        target.rows = async () => Object.assign(await rows(), { takesWhole: () => false });
+        return target;
+      }`,
+    );
+    const port = `module:${s.file("port.mjs")}`;
+    await s.sql("CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT); INSERT INTO t VALUES (1, 0, 0)");
+    await s.once([port]);
+    await s.sql("SET binlog_format = ROW, binlog_row_image = MINIMAL; UPDATE t SET a = 1");
+    const until = await s.position();
+    await s.sql("UPDATE t SET b = 1");
+    await s.once([port], ["--until", until]);
+    expect(query(s.sqlite, `SELECT * FROM "${s.name}.t"`)).toEqual([{ id: 1, a: 1, b: 0 }]);
   });
 });

@@ -1,6 +1,7 @@
 // One file, since the engines are slow to start. Most tests of them are in search.long.test.js.
 import { Binary, Decimal128, Double, Long, ObjectId, UUID } from "mongodb";
 import { expect, it } from "vitest";
+import { expectedIn, shaped } from "../shaping/support.js";
 import { elasticDocuments } from "../support/connector.js";
 import { expectFailure, range, useScenario } from "../support/scenario.js";
 import { describeWithServers } from "../support/suites.js";
@@ -65,6 +66,22 @@ describeWithServers("search targets", { mongodb: true, search: BOTH }, () => {
     await s.expectEqual(["opensearch"]);
     await s.db.collection("a").insertMany([{ _id: 40 }, { _id: 41, text: "x".repeat(400_000) }, { _id: 42 }]);
     expectFailure(await s.tryOnce(["opensearch"]), 1, /413/, /\b41\b/);
+  });
+
+  it("gets shaped documents, from the copy and from diffs", async () => {
+    const [where, exclude] = [{ shown: true }, ["password", "cards.number"]];
+    const flags = shaped(s, { match: "users", where, exclude });
+    const users = s.db.collection("users");
+    await users.insertMany(range(4, (_id) => ({ _id, shown: _id > 0, password: "x", cards: [{ number: 1, n: 2 }] })));
+    await s.once(BOTH, flags);
+    await users.updateMany({ _id: { $lt: 2 } }, [{ $set: { shown: { $not: "$shown" } } }]);
+    await users.updateOne({ _id: 2 }, { $set: { password: "y", more: 1 } });
+    await s.once(BOTH, flags);
+    const { database, scope } = expectedIn(s);
+    await users
+      .aggregate([{ $match: where }, { $unset: exclude }, { $out: { db: database, coll: "users" } }])
+      .toArray();
+    await s.expectEqual(BOTH, scope);
   });
 
   searchConnectorTests(s);

@@ -63,6 +63,7 @@ async function rename(session: Session, change: DdlChange, to: string): Promise<
     return drop(session, from, change);
   }
   if (!session.canRename(from, to)) {
+    session.warnIfShapeIsLeft(from, to);
     const remedy = "Go on from the live source, which can copy it again.";
     await copyRenamed(session, change, to, `and what ${session.progress.target} holds cannot take that name`, remedy);
     return drop(session, from, change);

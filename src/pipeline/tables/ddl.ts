@@ -162,6 +162,7 @@ export class SchemaStep {
       this.drop(from);
     }
     if (!session.isSelected(to)) return;
+    session.warnIfShapeIsLeft(from, to);
     session.enter(to, { target: session.targetName(to), isLost: tracked?.isLost });
     session.lose(to, `it was renamed from ${from}${tracked ? "" : ", which is not selected"}`);
   }

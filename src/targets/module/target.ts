@@ -30,14 +30,16 @@ function requireMethods(given: Exports, names: string[], label: string): void {
 
 /** Puts the module's name on whatever it throws. */
 function blamed<Port extends object>(port: Port, label: string): Port {
-  return intercepted(port, async (method, call) => {
+  const explained = async (method: string, call: () => Promise<unknown>): Promise<unknown> => {
     try {
       const result = await call();
       return method === "rows" ? blamed(result as object, label) : result;
     } catch (error) {
       throw error instanceof NeedsCopy ? error : userFailure(error, `${method}() of ${label}`);
     }
-  });
+  };
+  // That one answers at once, and a promise would count as yes.
+  return intercepted(port, (method, call) => (method === "takesWhole" ? call() : explained(method, call)));
 }
 
 function openStateFile(path: string, label: string, { stateFolder }: TargetContext): Sqlite {
