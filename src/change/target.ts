@@ -35,7 +35,7 @@ export function requireNoFailure(misfits: Misfit[]): void {
 export interface Target {
   /**
    * Whether all that is done between two commits takes effect at the second, or not at all.
-   * If not, each call is durable once it returns, and after a crash the calls since the last commit are made again.
+   * If not, each call may take effect by itself and is durable by the next commit, and after a crash the calls since the last commit are made again.
    */
   readonly atomic: boolean;
   /** An atomic target whose `alter` nonetheless takes effect at once, with all that came before it. */

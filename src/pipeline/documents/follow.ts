@@ -5,11 +5,14 @@ import { Follower, type Goal, type Outcome } from "../follower.js";
 import { heedCaveats } from "./caveats.js";
 import { applyDdl } from "./ddl.js";
 import { endOverlap, handleMisfits, rereadSuspects } from "./overlap.js";
+import { ReadAhead } from "./read-ahead.js";
 import { writeWhole } from "./refetch.js";
 import type { Session } from "./session.js";
 
 /** Applies the oplog, and ends the overlap when it gets there. */
 export class Follow extends Follower<Session, Change> {
+  private readonly readAhead = new ReadAhead(this.session);
+
   constructor(
     session: Session,
     private readonly goal: Goal,
@@ -58,6 +61,7 @@ export class Follow extends Follower<Session, Change> {
 
   protected async applyChanges(first: Change, changes: Change[]): Promise<void> {
     if (first.op !== "ddl") return this.write(changes as RecordChange[]);
+    this.readAhead.forget();
     await this.saveQuietProgress();
     await applyDdl(this.session, first).catch((error) => {
       throw error instanceof TailraceError ? error.at(siteOf(first)) : error;
@@ -70,6 +74,7 @@ export class Follow extends Follower<Session, Change> {
     const reach = (changes.at(-1) as RecordChange).origin.position;
     const kept: RecordChange[] = [];
     const doubted = await heedCaveats(session, changes);
+    this.readAhead.advance(reach);
     for (const change of changes) {
       const tracked = catalog.get(change.ns) ?? (await session.trackExisting(change.ns, change.collectionId));
       if (tracked.isLost || change.caveat === "superseded") continue;
@@ -77,15 +82,12 @@ export class Follow extends Follower<Session, Change> {
       if (doubted.has(change))
         suspects.add({ ns: change.ns, keyText: change.keyText, key: change.key.toString("base64") });
       change.ns = tracked.target;
-      kept.push(change);
+      if (!this.readAhead.covers(change)) kept.push(change);
     }
     await session.recordIntent(reach);
     const misfits = await session.target.write(kept, { overlap: session.inOverlap, countMisfits: !source.data });
-    const blocked = await writeWhole(
-      session,
-      misfits.filter(({ reason }) => reason === "partial").map(({ change }) => change),
-      reach,
-    );
+    const partial = misfits.filter(({ reason }) => reason === "partial").map(({ change }) => change);
+    const blocked = await writeWhole(session, partial, await this.readAhead.note(partial, reach));
     await handleMisfits(session, misfits.filter(({ reason }) => reason !== "partial").concat(blocked), reach);
     if (suspects.isFull && source.data) await rereadSuspects(session, source.data);
   }

@@ -9,11 +9,17 @@ import type { TargetContext } from "../../change/context.js";
 import { TailraceError } from "../../change/errors.js";
 import { fold } from "../../change/fold.js";
 import type { RowWriter } from "../../change/rows/target.js";
-import type { Misfit, StateChanges, Target, WriteOptions } from "../../change/target.js";
+import {
+  type Misfit,
+  requireNoFailure,
+  type StateChanges,
+  type Target,
+  type WriteOptions,
+} from "../../change/target.js";
 import type { HttpServer } from "../../drivers/http.js";
 import { netDocument } from "../../formats/patch/net-effect.js";
-import type { Collisions } from "./bare-ids.js";
-import type { Dialect, Layout, Operation } from "./engine.js";
+import { DocumentOperation } from "./document-operation.js";
+import type { Dialect, Layout } from "./engine.js";
 import { Ids } from "./keys.js";
 import { SearchRows } from "./rows.js";
 import type { SearchState } from "./state.js";
@@ -65,7 +71,8 @@ export class SearchTarget implements Target {
     return [];
   }
 
-  holdsData(ns: string): Promise<boolean> {
+  async holdsData(ns: string): Promise<boolean> {
+    await this.writer.drain();
     return this.dialect.holdsData(ns);
   }
 
@@ -79,36 +86,34 @@ export class SearchTarget implements Target {
     return ids;
   }
 
-  private operation(change: RecordChange, document: Buffer | undefined): Operation {
-    const { ns } = change;
-    return {
-      ns,
-      id: this.idsOf(ns).of(change),
-      json: document && this.layout.json(ns, document),
-      describe: () => ({
-        key: change.keyText,
-        lookup: change.key.toString("base64"),
-        position: change.origin.position,
-      }),
-    };
+  private operation(change: RecordChange, document: Buffer | undefined): DocumentOperation {
+    return new DocumentOperation(change, this.idsOf(change.ns).of(change), document, this.layout);
   }
 
-  private async send(operations: Operation[]): Promise<Collisions> {
+  /** Gives those whose ids belong to another namespace. With `mayLag`, the server may still be at work afterwards. */
+  private async send(operations: DocumentOperation[], mayLag: boolean): Promise<Misfit[]> {
     for (const ns of new Set(operations.map(({ ns }) => ns))) {
       refuseBuckets(ns);
       await this.idsOf(ns).remember();
     }
-    return this.writer.send(operations);
+    if (!this.dialect.register) {
+      await (mayLag ? this.writer.sendBehind(operations) : this.writer.send(operations));
+      return [];
+    }
+    const changes = new Map(operations.map((operation) => [operation.spelledOut(), operation.change]));
+    return Array.from(await this.writer.send([...changes.keys()]), ([operation, failure]) => {
+      return { change: changes.get(operation) as RecordChange, count: 1, reason: "mismatch", failure };
+    });
   }
 
   async load(_ns: string, changes: RecordChange[]): Promise<void> {
-    const [failure] = (await this.send(changes.map((change) => this.operation(change, change.after)))).values();
-    if (failure) throw failure;
+    const operations = changes.map((change) => this.operation(change, change.after));
+    requireNoFailure(await this.send(operations, false));
   }
 
   async write(changes: RecordChange[], { overlap }: WriteOptions): Promise<Misfit[]> {
     const misfits: Misfit[] = [];
-    const operations = new Map<Operation, RecordChange>();
+    const operations: DocumentOperation[] = [];
     for (const net of [...groupByNamespace(changes).values()].flatMap(fold)) {
       const { first, base } = net;
       if (!base) {
@@ -116,14 +121,12 @@ export class SearchTarget implements Target {
         continue;
       }
       const operation = this.operation(base, netDocument(net, undefined, overlap, misfits));
-      operations.set(operation, base);
+      operations.push(operation);
       // 1 and 1.0 are one key, and a layout may give them two ids.
       if (first !== base && !first.key.equals(base.key) && this.layout.idAndType(first)[0] !== operation.id)
-        operations.set(this.operation(first, undefined), first);
+        operations.push(this.operation(first, undefined));
     }
-    for (const [operation, failure] of await this.send([...operations.keys()]))
-      misfits.push({ change: operations.get(operation) as RecordChange, count: 1, reason: "mismatch", failure });
-    return misfits;
+    return misfits.concat(await this.send(operations, true));
   }
 
   async alter({ ns, ddl }: DdlChange): Promise<void> {

@@ -2,14 +2,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { TargetContext } from "../../change/context.js";
 import { Limiter } from "../../change/limiter.js";
 import type { Rejection } from "../../change/rejects.js";
-import { inRuns } from "../../change/runs.js";
 import type { HttpServer } from "../../drivers/http.js";
 import { type Collisions, sendRegistered } from "./bare-ids.js";
 import type { Dialect, Operation, Outcome } from "./engine.js";
 import { countOption } from "./options.js";
 
 /** In characters, which is near enough: a server that wants less says so. */
-const REQUEST_SIZE = 1024 * 1024;
+const REQUEST_SIZE = 512 * 1024;
+const MOST_BEHIND = 3;
 const FIRST_PAUSE_MS = 50;
 const LONGEST_PAUSE_MS = 2000;
 
@@ -33,6 +33,8 @@ export class SearchWriter {
   private isFlushed = true;
   private isPublished = true;
   private underWay = 0;
+  private behind: Promise<unknown>[] = [];
+  private readonly idsBehind = new Set<string>();
 
   constructor(
     private readonly http: HttpServer,
@@ -52,22 +54,54 @@ export class SearchWriter {
     return this.turns.run(() => sendRegistered(register, operations, (admitted) => this.sendAll(admitted)));
   }
 
-  private async sendAll(operations: Operation[]): Promise<void> {
-    const refused: Rejection[] = [];
-    const parts = operations.flatMap((operation) => {
+  /** The same, but the caller can read the source while the server works. A failure shows at a later call. */
+  async sendBehind(operations: Operation[]): Promise<void> {
+    if (this.behind.length >= MOST_BEHIND || operations.some(({ id }) => this.idsBehind.has(id))) await this.drain();
+    for (const { id } of operations) this.idsBehind.add(id);
+    const sending = this.send(operations);
+    sending.catch(() => {});
+    this.behind.push(sending);
+  }
+
+  async drain(): Promise<void> {
+    await Promise.all(this.behind);
+    this.behind = [];
+    this.idsBehind.clear();
+  }
+
+  private *inRequests(operations: Operation[], refused: Rejection[]): Generator<Part[], undefined> {
+    let [parts, size]: [Part[], number] = [[], 0];
+    for (const operation of operations) {
       const text = this.dialect.encode(operation);
-      if (typeof text === "string") return { operation, text };
-      refused.push(rejection(operation, text.refused));
-      return [];
-    });
-    const runs = [...inRuns(parts, sizeOf, this.requestSize)].flatMap((run) => [
-      ...inRuns(run, () => 1, this.requestRecords),
-    ]);
-    await this.changing(() => Promise.all(runs.map((run) => this.requests.run(() => this.deliver(run, refused)))));
+      if (typeof text !== "string") {
+        refused.push(rejection(operation, text.refused));
+        continue;
+      }
+      if (parts.length > 0 && (size + text.length > this.requestSize || parts.length >= this.requestRecords)) {
+        yield parts;
+        [parts, size] = [[], 0];
+      }
+      parts.push({ operation, text });
+      size += text.length;
+    }
+    if (parts.length > 0) yield parts;
+  }
+
+  /** A request is made only when a connection is free for it, while the server works on the others. */
+  private async sendAll(operations: Operation[]): Promise<void> {
+    if (operations.length === 0) return;
+    const refused: Rejection[] = [];
+    const requests = this.inRequests(operations, refused);
+    const work = async (): Promise<void> => {
+      for (const parts of requests) await this.deliver(parts, refused);
+    };
+    const workers = (): Promise<void>[] => Array.from({ length: this.requests.size }, () => this.requests.run(work));
+    await this.changing(() => Promise.all(workers()));
     this.context.rejects.add(refused);
   }
 
   async drop(ns: string): Promise<void> {
+    await this.drain();
     const { register } = this.dialect;
     if (!register) return this.changing(() => this.dialect.drop(ns));
     for await (const ids of register.idsOf(ns))
@@ -116,6 +150,7 @@ export class SearchWriter {
 
   /** Comes before a checkpoint. */
   async flush(): Promise<void> {
+    await this.drain();
     if (this.isFlushed) return;
     this.isFlushed = true;
     await this.dialect.flush();
