@@ -182,13 +182,15 @@ function casesFor(read) {
     await shardItems();
     await s.db.collection("plain").insertOne({ _id: 1 });
     const clone = { commands: ["_shardsvrCloneCatalogData"] };
-    const { moving } = await holding(1, "waitAfterCommandFinishesExecution", clone, async (isHeld) => {
+    const { moving, running } = await holding(1, "waitAfterCommandFinishesExecution", clone, async (isHeld) => {
       const moving = s.source.admin.command({ movePrimary: s.name, to: "shard1" });
       await isHeld();
-      await s.once(["sqlite"]);
-      return { moving };
+      const running = s.start(["sqlite"], ["--once"]);
+      await (byOplog ? running.exited : running.waitFor(/is moving .* to another shard/));
+      return { moving, running };
     });
     await moving;
+    expectSuccess(await running.exited);
     for (const act of ["insertOne", "drop"]) {
       await s.db.collection("plain")[act]({});
       await s.once(["sqlite"]);

@@ -15,6 +15,8 @@ export interface StreamPage {
   events: StreamEvent[];
   /** With these, every event up to this cluster time has been given. */
   passed: bigint;
+  /** The time of a shard's removal, up to which that shard has now been read. */
+  outlived?: number | undefined;
 }
 
 /** The command that opens a stream on one database, or on all of them. */

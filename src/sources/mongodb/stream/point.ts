@@ -18,6 +18,8 @@ export interface StreamPoint {
   readonly told?: readonly [subject: string, content: string][] | undefined;
   /** Transactions that the shards' oplogs gave whole before the point, and of which some parts commit after it. */
   readonly given?: readonly string[] | undefined;
+  /** The time of the last removal of a shard that was read to its end. */
+  readonly outlived?: number | undefined;
 }
 
 export function toBookmark(ts: bigint, point: StreamPoint): Bookmark {

@@ -27,13 +27,17 @@ export async function* pagesInRange(connection: MongoConnection, request: LogReq
     const events = end < 0 ? begun : begun.slice(0, end);
     lastGiven = events.at(-1)?.ts ?? lastGiven;
     if (!until) {
-      yield { events, passed: hasBegun ? page.passed : startTs };
+      yield { ...page, events, passed: hasBegun ? page.passed : startTs };
       continue;
     }
     const untilTs = toTimestamp(until.position);
     const limit = latest([lastGiven, untilTs]);
     const hasEnded = end >= 0 || page.passed >= untilTs + (until.time === undefined ? 0n : SECOND);
-    yield { events, passed: hasBegun ? earliest(hasEnded ? [limit] : [limit, page.passed]) : startTs };
+    yield {
+      ...(!hasEnded && page),
+      events,
+      passed: hasBegun ? earliest(hasEnded ? [limit] : [limit, page.passed]) : startTs,
+    };
     if (hasEnded) return;
   }
 }

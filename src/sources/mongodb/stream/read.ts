@@ -29,6 +29,7 @@ export class StreamReader {
   private moves: Moves | undefined;
   private given: StreamPoint["given"];
   private witness: StreamPoint["witness"];
+  private outlived: StreamPoint["outlived"];
   private committed: bigint;
   /** The last event since the last commit. */
   private open: StreamEvent | undefined;
@@ -39,11 +40,12 @@ export class StreamReader {
     private readonly request: LogRequest,
     private readonly reporter: Reporter,
   ) {
-    const { witness, told, given } = pointOf(request.after);
+    const { witness, told, given, outlived } = pointOf(request.after);
     this.chunks = new ChunkBuilder(request.limits);
     this.routed = connection.isMongos ? new RoutedChanges(connection, request, told) : undefined;
     this.witness = witness;
     this.given = given;
+    this.outlived = outlived;
     this.committed = toTimestamp(request.after.position);
   }
 
@@ -65,12 +67,13 @@ export class StreamReader {
     }
   }
 
-  private async *take({ events, passed }: StreamPage): AsyncGenerator<Chunk> {
+  private async *take({ events, passed, outlived }: StreamPage): AsyncGenerator<Chunk> {
     if (this.routed && this.request.purpose === "apply") await this.prepareForShards(events);
     for (const event of events) {
       if (this.open && this.open.ts !== event.ts) this.commit(this.open.ts, this.open.time);
       this.open = event;
-      const changes = this.changesOf(event);
+      const isMoot = event.type === "drop" && (await this.routed?.isOfMovedViews(event));
+      const changes = isMoot ? [] : this.changesOf(event);
       if (changes.length === 0) this.chunks.pass(event.bytes.length);
       for (const change of changes) {
         const whole = event.isWithheld ? await this.readWithheld(change as RecordChange) : change;
@@ -81,7 +84,9 @@ export class StreamReader {
       if (this.chunks.ready.length > 0) yield* this.chunks.ready.splice(0);
     }
     if (this.open && this.open.ts <= passed) this.commit(this.open.ts, this.open.time);
-    if (!this.open && passed > this.committed) this.commit(passed, secondsOf(passed) * 1000);
+    if (this.open || passed < this.committed) return;
+    this.outlived = outlived ?? this.outlived;
+    if (outlived || passed > this.committed) this.commit(passed, secondsOf(passed) * 1000);
   }
 
   private async prepareForShards(events: StreamEvent[]): Promise<void> {
@@ -111,7 +116,7 @@ export class StreamReader {
   }
 
   private commit(ts: bigint, time: number): void {
-    const point = { witness: this.witness, told: this.routed?.told, given: this.given };
+    const point = { witness: this.witness, told: this.routed?.told, given: this.given, outlived: this.outlived };
     this.chunks.commit({ time, bookmark: () => toBookmark(ts, point) });
     this.committed = ts;
     this.open = undefined;

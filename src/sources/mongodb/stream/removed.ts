@@ -1,21 +1,15 @@
-import { BSON, type Document } from "mongodb";
+import type { Document } from "mongodb";
 import { TailraceError } from "../../../change/errors.js";
 import type { LogRequest } from "../../../change/source.js";
 import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
-import { Code, ignoring } from "../../../drivers/mongodb/errors.js";
 import { secondsOf, toTimestamp } from "../../../formats/oplog/timestamp.js";
 import { RESYNC } from "../oplog.js";
+import { changelog } from "./changelog.js";
 import type { StreamPage } from "./cursor.js";
 import type { StreamEvent } from "./event.js";
 import { eventsUntil } from "./feed.js";
+import { pointOf } from "./point.js";
 import { ONLY_DDL } from "./stages.js";
-
-/** Nothing, for a user who may not read it. */
-async function changelog(connection: MongoConnection, filter: Document): Promise<Document[] | undefined> {
-  const reading = connection.all("config", { find: "changelog", filter }, "primaryPreferred");
-  const lines = await reading.catch(ignoring(Code.unauthorized, Code.notOfferedByHost));
-  return lines?.map((bytes) => BSON.deserialize(bytes));
-}
 
 /** Whether a line of the cluster's changelog may have taken data off this shard. */
 function mayEmpty({ what, details }: Document, shard: string): boolean {
@@ -32,7 +26,11 @@ export async function removedShard(
   { after, selection }: LogRequest,
 ): Promise<TailraceError | undefined> {
   const time = { $gte: new Date(secondsOf(toTimestamp(after.position)) * 1000) };
-  const removals = (await changelog(connection, { what: "removeShard", time })) ?? [];
+  const removals =
+    (await changelog(connection, {
+      what: "removeShard",
+      time: { ...time, $gt: new Date(pointOf(after).outlived ?? 0) },
+    })) ?? [];
   const lines = (removals.length > 0 && (await changelog(connection, { time }))) || [];
   const missed = removals.find(({ details, time }) =>
     lines.some((line) => line.time <= time && line.ns && selection.has(line.ns) && mayEmpty(line, details.shard)),
@@ -46,9 +44,9 @@ export async function removedShard(
   );
 }
 
-async function lastRemoval(connection: MongoConnection): Promise<string | undefined> {
-  const removals = await changelog(connection, { what: "removeShard" });
-  return removals && String(removals.at(-1)?._id);
+/** When each shard was removed, in order. */
+async function removalTimes(connection: MongoConnection): Promise<number[] | undefined> {
+  return (await changelog(connection, { what: "removeShard" }))?.map(({ time }) => time.getTime());
 }
 
 /** Whether a stream that is opened now has each of these events that ends a collection. */
@@ -63,17 +61,27 @@ async function areDropsConfirmed(connection: MongoConnection, events: StreamEven
   return true;
 }
 
-/** An open stream goes on reading a shard that has been removed, whose databases are then commonly dropped. */
+/**
+ * An open stream goes on reading a shard that has been removed, whose databases are then commonly dropped. So it is
+ * read up to the removal, and then has to be opened anew.
+ */
 export async function* whileNoShardLeaves(
   connection: MongoConnection,
   pages: AsyncIterable<StreamPage>,
 ): AsyncGenerator<StreamPage> {
-  const before = await lastRemoval(connection);
-  const isSound = async (events: StreamEvent[]): Promise<boolean> =>
-    before === undefined ? areDropsConfirmed(connection, events) : before === (await lastRemoval(connection));
+  const known = await removalTimes(connection);
+  const removed = new TailraceError("transient", `${connection.peer.title} has had a shard removed.`, "Connect again.");
   for await (const page of pages) {
-    if (page.events.length > 0 && !(await isSound(page.events)))
-      throw new TailraceError("transient", `${connection.peer.title} has had a shard removed.`, "Connect again.");
-    yield page;
+    const { events } = page;
+    if (!known && !(await areDropsConfirmed(connection, events))) throw removed;
+    const times = known && events.length > 0 ? await removalTimes(connection) : undefined;
+    const outlived = times?.find((time) => !known?.includes(time));
+    const late = outlived && events.find(({ time }) => time > outlived);
+    if (!late) {
+      yield page;
+      continue;
+    }
+    yield { events: events.filter(({ ts }) => ts < late.ts), passed: late.ts - 1n, outlived };
+    throw removed;
   }
 }

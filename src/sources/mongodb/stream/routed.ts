@@ -3,6 +3,7 @@ import type { LogRequest } from "../../../change/source.js";
 import { type MongoConnection, Wire } from "../../../drivers/mongodb/connection.js";
 import { find } from "../../../formats/bson/scan.js";
 import { build } from "../../../formats/bson/write.js";
+import { VIEWS_COLLECTION } from "../../../formats/oplog/commands.js";
 import { changesOf } from "../../../formats/oplog/decode.js";
 import { COPY_IN_SHARD, digestOf, LAYOUT_EVENTS, RESHARDING, subjectOf, TOLD_ENTRIES } from "../cluster/changes.js";
 import { joined, type StreamEvent } from "./event.js";
@@ -21,6 +22,19 @@ export class RoutedChanges {
     public told: StreamPoint["told"],
   ) {
     this.wanted = (ns) => !RESHARDING.test(ns) && !COPY_IN_SHARD.test(ns) && request.selection.has(ns);
+  }
+
+  /** From 8.0 a stream shows the collections that movePrimary creates, and not those that it drops. */
+  private get hidesOwnDrops(): boolean {
+    return this.connection.hello.maxWireVersion >= Wire.v8;
+  }
+
+  /** Whether this `drop` is of views that movePrimary has taken elsewhere. They have no ids, so the cluster is asked. */
+  async isOfMovedViews({ database, collection, collectionId }: StreamEvent): Promise<boolean> {
+    if (this.hidesOwnDrops || !this.request.selection.has(database)) return false;
+    if (collectionId) return collection === VIEWS_COLLECTION;
+    const listing = { listCollections: 1, filter: { name: collection, type: "view" } };
+    return (await this.connection.all(database, listing, "primaryPreferred")).length > 0;
   }
 
   of(event: StreamEvent): Change[] {
@@ -49,8 +63,7 @@ export class RoutedChanges {
     const dropped = digestOf(splitNamespace("to" in ddl ? ddl.to : ns)[0]);
     this.told = this.told?.filter(([subject]) => subject !== dropped);
     if (!change.collectionId) return [change];
-    // From 8.0 a stream shows the collections that movePrimary creates, and not those that it drops.
-    const hidesOwnDrops = this.connection.hello.maxWireVersion >= Wire.v8;
+    const { hidesOwnDrops } = this;
     if (ddl.action === "drop") return [{ ...change, isOfShard: !hidesOwnDrops }];
     const ofShard = { ...change, isOfShard: true, takesOver: hidesOwnDrops };
     if (ddl.action === "rename" && RESHARDING.test(ns)) return [];

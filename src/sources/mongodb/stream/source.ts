@@ -17,6 +17,7 @@ import {
 import { MongosData } from "../cluster/data.js";
 import { MongoData } from "../data.js";
 import { RESYNC } from "../oplog.js";
+import { requireNoMoveAt } from "./changelog.js";
 import { StreamHistory } from "./history.js";
 import { toBookmark } from "./point.js";
 import { readRawEvents, StreamReader } from "./read.js";
@@ -35,11 +36,14 @@ function cannotPass({ peer }: MongoConnection, { after }: LogRequest): TailraceE
   );
 }
 
-/** Makes a collection the witness of the copy's start. */
-function withWitness(Data: typeof MongoData): typeof MongoData {
+/** Checks that a stream can begin where the copy does, and makes a collection the witness of that point. */
+function forStream(Data: typeof MongoData): typeof MongoData {
   return class extends Data {
     override async survey(selection: Selection, parts: number): ReturnType<SourceData["survey"]> {
       const { start, blueprints } = await super.survey(selection, parts);
+      const { connection } = this;
+      if (connection.isMongos)
+        await connection.explain(requireNoMoveAt(connection, toTimestamp(start.position), selection));
       const creation = blueprints.find(({ creation }) => creation.collectionId)?.creation;
       const witness = creation && { ns: creation.ns, id: creation.collectionId };
       return { start: toBookmark(toTimestamp(start.position), { witness }), blueprints };
@@ -60,7 +64,7 @@ export class StreamSource implements Source {
   ) {
     this.deployment = connection.deployment;
     this.history = new StreamHistory(connection);
-    this.data = new (withWitness(connection.isMongos ? MongosData : MongoData))(this.history, context.reporter);
+    this.data = new (forStream(connection.isMongos ? MongosData : MongoData))(this.history, context.reporter);
   }
 
   isForeign({ cluster }: Bookmark): boolean {
