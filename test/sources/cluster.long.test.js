@@ -330,6 +330,8 @@ function casesFor(read) {
     await write();
     await s.source.moveChunk(ns(), { zone: 100 }, "shard1");
     await s.source.removeShard(added);
+    // A stream cannot get past a drop on that shard within the second of its removal.
+    if (!byOplog) await sleep(1100);
     await added.client.db(s.name).dropDatabase();
     await write();
     // This one was away, and reads the removed shard to its end. A mongos no longer asks that shard.

@@ -2,7 +2,9 @@ import type { Document } from "mongodb";
 import { TailraceError } from "../../../change/errors.js";
 import type { LogRequest } from "../../../change/source.js";
 import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
+import { find } from "../../../formats/bson/scan.js";
 import { secondsOf, toTimestamp } from "../../../formats/oplog/timestamp.js";
+import { latest } from "../cluster/cluster.js";
 import { RESYNC } from "../oplog.js";
 import { changelog } from "./changelog.js";
 import type { StreamPage } from "./cursor.js";
@@ -10,6 +12,8 @@ import type { StreamEvent } from "./event.js";
 import { eventsUntil } from "./feed.js";
 import { pointOf } from "./point.js";
 import { ONLY_DDL } from "./stages.js";
+
+const DROPS = ["drop", "dropDatabase", "rename"];
 
 /** Whether a line of the cluster's changelog may have taken data off this shard. */
 function mayEmpty({ what, details }: Document, shard: string): boolean {
@@ -52,13 +56,25 @@ async function removalTimes(connection: MongoConnection): Promise<number[] | und
 /** Whether a stream that is opened now has each of these events that ends a collection. */
 async function areDropsConfirmed(connection: MongoConnection, events: StreamEvent[]): Promise<boolean> {
   for (const { type, database, ts, token } of events) {
-    if (!["drop", "dropDatabase", "rename"].includes(type)) continue;
+    if (!DROPS.includes(type)) continue;
     const tokens: string[] = [];
     const request = { databases: [database], stages: [ONLY_DDL], after: ts - 1n };
     for await (const event of eventsUntil(connection, request, ts)) tokens.push(event.token);
     if (!tokens.includes(token)) return false;
   }
   return true;
+}
+
+/** A new stream is refused a start before the removal's cluster time. A shard's clock can trail that, so drops go by the wall. */
+async function firstAfterRemoval(
+  connection: MongoConnection,
+  events: StreamEvent[],
+  removedAt: number,
+): Promise<StreamEvent | undefined> {
+  const shards = await connection.all("config", { find: "shards" }, "primaryPreferred");
+  const changedAt = latest(shards.map((shard) => find(shard, "topologyTime")?.timestamp() ?? 0n));
+  const isPast = (ts: bigint): boolean => ts > changedAt && secondsOf(ts) * 1000 > removedAt;
+  return events.find(({ ts, time, type }) => isPast(ts) || (time > removedAt && DROPS.includes(type)));
 }
 
 /**
@@ -76,7 +92,7 @@ export async function* whileNoShardLeaves(
     if (!known && !(await areDropsConfirmed(connection, events))) throw removed;
     const times = known && events.length > 0 ? await removalTimes(connection) : undefined;
     const outlived = times?.find((time) => !known?.includes(time));
-    const late = outlived && events.find(({ time }) => time > outlived);
+    const late = outlived && (await firstAfterRemoval(connection, events, outlived));
     if (!late) {
       yield page;
       continue;

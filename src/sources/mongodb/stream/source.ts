@@ -102,7 +102,7 @@ export class StreamSource implements Source {
       throw new TailraceError(
         "position-lost",
         `${connection.peer.title} no longer has position ${describePosition(toTimestamp(request.after.position))}: ` +
-          "its oplog has moved on, and the changes between are gone.",
+          `its oplog has moved on${connection.isMongos ? ", or a shard was added or removed" : ""}, and the changes between are gone.`,
         `${RESYNC} To allow a longer absence, enlarge the oplog.`,
       );
     }
