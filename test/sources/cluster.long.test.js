@@ -248,6 +248,7 @@ function casesFor(read) {
       await s.db.collection("doomed").drop();
     });
     expect(added.map(({ op, action }) => action ?? op)).toEqual(["update", "drop"]);
+    if (!byOplog && !isAtLeast("8")) return;
     expect((await log()).filter(({ action }) => action?.startsWith("drop")).map(({ ns }) => ns)).toEqual([
       `${s.name}.doomed`,
     ]);
