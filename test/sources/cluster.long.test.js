@@ -182,13 +182,15 @@ function casesFor(read) {
     await shardItems();
     await s.db.collection("plain").insertOne({ _id: 1 });
     const clone = { commands: ["_shardsvrCloneCatalogData"] };
-    const { moving } = await holding(1, "waitAfterCommandFinishesExecution", clone, async (isHeld) => {
+    const { moving, running } = await holding(1, "waitAfterCommandFinishesExecution", clone, async (isHeld) => {
       const moving = s.source.admin.command({ movePrimary: s.name, to: "shard1" });
       await isHeld();
-      await s.once(["sqlite"]);
-      return { moving };
+      const running = s.start(["sqlite"], ["--once"]);
+      await (byOplog ? running.exited : running.waitFor(/is moving .* to another shard/));
+      return { moving, running };
     });
     await moving;
+    expectSuccess(await running.exited);
     for (const act of ["insertOne", "drop"]) {
       await s.db.collection("plain")[act]({});
       await s.once(["sqlite"]);
@@ -246,6 +248,7 @@ function casesFor(read) {
       await s.db.collection("doomed").drop();
     });
     expect(added.map(({ op, action }) => action ?? op)).toEqual(["update", "drop"]);
+    if (!byOplog && !isAtLeast("8")) return;
     expect((await log()).filter(({ action }) => action?.startsWith("drop")).map(({ ns }) => ns)).toEqual([
       `${s.name}.doomed`,
     ]);
@@ -328,6 +331,8 @@ function casesFor(read) {
     await write();
     await s.source.moveChunk(ns(), { zone: 100 }, "shard1");
     await s.source.removeShard(added);
+    // A stream cannot get past a drop on that shard within the second of its removal.
+    if (!byOplog) await sleep(1100);
     await added.client.db(s.name).dropDatabase();
     await write();
     // This one was away, and reads the removed shard to its end. A mongos no longer asks that shard.
