@@ -58,6 +58,21 @@ describeWithServers("shaped documents", { mongodb: true, postgres: true }, () =>
     expect(readFileSync(s.jsonl, "utf8")).not.toContain("secret");
   });
 
+  it("are read from the source once in a backlog, and again after the log sets them back", async () => {
+    const flags = [...shaped(s, { match: "users", exclude: "absent" }), "--batch-ops", "600"];
+    await users().insertMany(range(600, (_id) => ({ _id, n: 0 })));
+    await s.once(["sqlite"], flags);
+    const increment = () => users().updateMany({}, { $inc: { n: 1 } });
+    await increment();
+    await increment();
+    await users().replaceOne({ _id: 1 }, { n: 10 });
+    await users().deleteOne({ _id: 2 });
+    await users().insertMany(range(700, (index) => ({ _id: index === 0 ? 2 : 1000 + index, n: 20 })));
+    await increment();
+    await s.once(["sqlite"], flags);
+    await s.expectEqual(["sqlite"]);
+  });
+
   it("mask, hash, rename and lift, for the chosen target alone", async () => {
     const columns = {
       city: { path: "home.town", type: "text" },
