@@ -54,7 +54,9 @@ export async function connect(address: Address, context: TargetContext): Promise
   const { label } = address;
   const path = pathOf(address);
   const loaded = await importUserModule(path);
-  const exported: Exports = "connect" in loaded || "upsert" in loaded ? loaded : Object(loaded.default ?? loaded);
+  // Node names only some of a CommonJS module's exports, and its default has them all.
+  const byDefault: Exports = Object(loaded.default);
+  const exported = ["connect", "upsert", "write"].some((name) => name in byDefault) ? byDefault : loaded;
   let given = exported;
   try {
     if (typeof exported.connect === "function") given = Object(await exported.connect(context));
