@@ -9,7 +9,7 @@ describeWithMongo("a random workload under SIGKILL, by each way of reading", () 
   });
 
   it.each(["oplog", "change-stream"])("ends equal while chunks move, by %s", { timeout: 600_000 }, async (read) => {
-    const { faults, moves, keyChanges } = await clusterCampaign({ seed: 6, kills: 12, read });
+    const { faults, moves, keyChanges } = await clusterCampaign({ seed: 100, kills: 12, read });
     expect(faults).toEqual([]);
     expect(Math.min(moves, keyChanges)).toBeGreaterThan(0);
   });
