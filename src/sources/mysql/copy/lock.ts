@@ -7,7 +7,8 @@ import { quoteTable } from "../../../drivers/mysql/quote.js";
 
 const TRIES = 5;
 const PAUSE_MS = 500;
-const IDLE_LOOKS = 50;
+/** They last over a second, so that a statement which outlasts them has an age in the process list. */
+const IDLE_LOOKS = 110;
 const IDLE_LOOK_MS = 10;
 /** Writers queue behind a request for a lock, so it is short. The server unlocks by itself if this process hangs. */
 const LIMITS = "SET lock_wait_timeout = 1, innodb_lock_wait_timeout = 1, wait_timeout = 30, net_write_timeout = 30";
