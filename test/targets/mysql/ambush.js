@@ -7,8 +7,11 @@ export async function startAmbush(server, pattern) {
   const seen = new Map();
   const listener = createServer({ noDelay: true }, (client) => {
     const upstream = connect({ host: "127.0.0.1", port: server.port, noDelay: true });
-    let stopsReply = false;
+    let [stopsReply, hasStruck] = [false, false];
     const strike = (side) => {
+      // A reply may come in several pieces.
+      if (hasStruck) return;
+      hasStruck = true;
       ambush.kills[side]++;
       ambush.victim.kill("SIGKILL");
     };
