@@ -20,14 +20,14 @@ export { type SkipOptions, type SkipResult, skip } from "./library/skip.js";
 export { type StatsOptions, type StatsResult, stats } from "./library/stats/stats.js";
 export { sync } from "./library/sync.js";
 export { type UndoConflict, type UndoOptions, type UndoResult, undo } from "./library/undo.js";
-export { verify } from "./library/verify.js";
 export type {
   Difference,
   NamespaceResult,
   VerifyOptions,
   VerifyProgress,
   VerifyResult,
-} from "./library/verify-options.js";
+} from "./library/verify/options.js";
+export { verify } from "./library/verify/verify.js";
 export { type WindowOptions, type WindowResult, window } from "./library/window/window.js";
 export type { CutoverResult, Fault, Status, TargetStatus } from "./monitor/status.js";
 export type { Progress } from "./pipeline/progress.js";

@@ -170,6 +170,11 @@ export class Selection {
     return splitNamespace(this.renamed(`${database}.`))[0];
   }
 
+  /** Either of those, by whether the name has a dot. */
+  targetOfAny(ns: string): string {
+    return ns.includes(".") ? this.target(ns) : this.targetDatabase(ns);
+  }
+
   private renamed(ns: string): string {
     for (const [from, to] of this.rename) {
       const captures = from.match(ns);

@@ -54,6 +54,12 @@ export function formatBytes(bytes: number): string {
   return `${Number(amount.toFixed(power > 0 && amount < 100 ? 1 : 0))} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
 }
 
+/** In the units that our own options mean by MB and GB, for a size that is set beside one of those. */
+export function formatDecimalBytes(bytes: number): string {
+  const [unit, size] = bytes >= 1e9 ? ["GB", 1e9] : bytes >= 1e6 ? ["MB", 1e6] : ["kB", 1e3];
+  return `${Number((bytes / size).toFixed(1))} ${unit}`;
+}
+
 /** Whether a `Date` can hold it, as milliseconds since 1970. */
 export function isInstant(time: unknown): time is number {
   return typeof time === "number" && Math.abs(time) <= 8.64e15;

@@ -27,7 +27,8 @@ export interface LogMeasure {
   server?: string | undefined;
 }
 
-export type Checkpoint = Pick<Bookmark, "position" | "server">;
+/** As much of a checkpoint as places it in a log. */
+export type LogPlace = Pick<Bookmark, "position" | "server">;
 
 /** Where a log ends. No write that was acknowledged before it was asked for is ahead of it. */
 export interface LogEnd {
@@ -38,7 +39,7 @@ export interface LogEnd {
 /** Has a connection of its own. After any failure it is closed, and a new one is made. */
 export interface LogMeter {
   /** One measure for each shard, or else just one. It costs a few small queries, and reads none of the log's body. */
-  measure(checkpoints?: Checkpoint[]): Promise<LogMeasure[]>;
+  measure(checkpoints?: LogPlace[]): Promise<LogMeasure[]>;
   /** Cheap enough to ask for every second. */
   end(): Promise<LogEnd>;
   close(): Promise<void>;
@@ -87,13 +88,13 @@ function partsOf(position: Position): [string, number] {
 }
 
 /** The index of a checkpoint's file, or -1. */
-export function fileIndex({ files = [] }: Pick<LogMeasure, "files">, { position }: Checkpoint): number {
+export function fileIndex({ files = [] }: Pick<LogMeasure, "files">, { position }: LogPlace): number {
   const [name] = partsOf(position);
   return files.findIndex((file) => file.name === name);
 }
 
 /** Whether the log still reaches back to a checkpoint. Of another server's file and offset, nothing can be said. */
-export function reaches(log: LogMeasure, checkpoint: Checkpoint): boolean | undefined {
+export function reaches(log: LogMeasure, checkpoint: LogPlace): boolean | undefined {
   if (log.kind === "binlog")
     return checkpoint.server && checkpoint.server !== log.server ? undefined : fileIndex(log, checkpoint) >= 0;
   if (log.keptAfter === undefined) return true;
@@ -101,7 +102,7 @@ export function reaches(log: LogMeasure, checkpoint: Checkpoint): boolean | unde
   return (Number(seconds) - Number(oldest) || increment - itsIncrement) >= 0;
 }
 
-function binlogHeadroom(log: LogMeasure, checkpoint: Checkpoint): number {
+function binlogHeadroom(log: LogMeasure, checkpoint: LogPlace): number {
   const { files = [], lastTime, retentionSeconds = Infinity, capacityBytes = Infinity } = log;
   const index = fileIndex(log, checkpoint);
   // A file's age counts from when the next was begun. If that was not measured, an earlier time errs on the safe side.
@@ -111,7 +112,7 @@ function binlogHeadroom(log: LogMeasure, checkpoint: Checkpoint): number {
   return Math.min(untilOld, (capacityBytes - bytesSince) / (bytesPerSecond(log) || 1));
 }
 
-function headroomIn(log: LogMeasure, checkpoint: Checkpoint): number | undefined {
+function headroomIn(log: LogMeasure, checkpoint: LogPlace): number | undefined {
   const isHeld = reaches(log, checkpoint);
   if (!isHeld) return isHeld === false ? 0 : undefined;
   if (log.kind === "binlog") return binlogHeadroom(log, checkpoint);
@@ -124,7 +125,7 @@ function headroomIn(log: LogMeasure, checkpoint: Checkpoint): number | undefined
  * How much longer a checkpoint could stand still before some log drops it: 0 if it is gone or may go at any moment,
  * `Infinity` if nothing is ever dropped, and `undefined` if this user cannot see enough to tell.
  */
-export function headroomSeconds(logs: LogMeasure[], checkpoint: Checkpoint): number | undefined {
+export function headroomSeconds(logs: LogMeasure[], checkpoint: LogPlace): number | undefined {
   const known = logs.map((log) => headroomIn(log, checkpoint)).filter((seconds) => seconds !== undefined);
   return known.length > 0 ? Math.max(0, Math.floor(Math.min(...known))) : undefined;
 }

@@ -1,8 +1,7 @@
-import { counted } from "../change/units.js";
+import { counted, formatDecimalBytes } from "../change/units.js";
 import { writeOutput } from "../drivers/stdout.js";
 import { type ArchiveOptions, type ArchiveStatus, archive } from "../library/archive.js";
-import { formatBytes } from "../library/relay/recordable.js";
-import { noticeLine } from "./messages.js";
+import { printNotice } from "./messages.js";
 import { printable } from "./terminal.js";
 
 const LINE_MS = 30_000;
@@ -10,10 +9,8 @@ const LINE_MS = 30_000;
 function statusLine({ folder, start, end, endTime, bytes, files }: ArchiveStatus): string {
   if (end === null) return printable(`${folder}: nothing is archived yet.`);
   const range = `from ${start} to ${end}${endTime ? ` (${endTime})` : ""}`;
-  return printable(`${folder}: ${formatBytes(bytes)} in ${counted(files, "file")}, ${range}.`);
+  return printable(`${folder}: ${formatDecimalBytes(bytes)} in ${counted(files, "file")}, ${range}.`);
 }
-
-const tell = (line: string): void => void process.stderr.write(`${line}\n`);
 
 export async function runArchive(
   source: string,
@@ -25,15 +22,8 @@ export async function runArchive(
   const onProgress = (status: ArchiveStatus): void => {
     if (performance.now() - toldAt < LINE_MS) return;
     toldAt = performance.now();
-    tell(`Archiving to ${statusLine(status)}`);
+    process.stderr.write(`Archiving to ${statusLine(status)}\n`);
   };
-  const status = await archive({
-    ...flags,
-    source,
-    folder,
-    signal,
-    onProgress,
-    onNotice: (notice) => tell(noticeLine(notice)),
-  });
+  const status = await archive({ ...flags, source, folder, signal, onProgress, onNotice: printNotice });
   await writeOutput(`${json ? JSON.stringify(status) : statusLine(status)}\n`);
 }

@@ -7,7 +7,7 @@ import { BinlogFlags, binlogHelp } from "./binlog/flags.js";
 import { type Batch, localBatches } from "./binlog/inputs.js";
 import { copyLogs, loadFiles, type Output, scriptOutput } from "./binlog/outputs.js";
 import { isRemote, offsetOf, requireSoundFlags, scriptOptions } from "./binlog/settings.js";
-import { noticeLine } from "./messages.js";
+import { printNotice } from "./messages.js";
 
 const BYTES_PER_WRITE = 256 * 1024;
 
@@ -53,7 +53,7 @@ export async function runBinlog(args: string[], signal: AbortSignal): Promise<vo
   const flags = new BinlogFlags(args);
   if (flags.isOn("help")) return writeOutput(binlogHelp());
   requireSoundFlags(flags);
-  const reporter = new NoticeReporter((notice) => void process.stderr.write(`${noticeLine(notice)}\n`));
+  const reporter = new NoticeReporter(printNotice);
   const warn = (message: string) => reporter.warn(message);
   const script = new Script(scriptOptions(flags), { warn, ...loadFiles(flags.text("local-load") ?? tmpdir()) });
   const stop = offsetOf(flags, "stop-position") ?? Number.POSITIVE_INFINITY;

@@ -1,6 +1,7 @@
 import type { Finding, Level } from "../change/findings.js";
 import { counted } from "../change/units.js";
 import { type CheckOptions, type CheckResult, check } from "../library/check/check.js";
+import { optionsOf } from "./config.js";
 import { paint, printReport } from "./table.js";
 import { type Colour, printable } from "./terminal.js";
 
@@ -62,9 +63,7 @@ export async function runCheck(
   targets: string[],
   { config, json, ...given }: { config?: string; json?: boolean },
 ): Promise<void> {
-  const fromFile = config === undefined ? {} : await (await import("../library/config-file.js")).readConfigFile(config);
-  const addresses = { ...(source !== undefined && { source }), ...(targets.length > 0 && { targets }) };
-  const result = await check({ ...fromFile, ...given, ...addresses } as CheckOptions);
+  const result = await check(await optionsOf<CheckOptions>(config, given, source, targets));
   const nameWidth = Math.max(...result.findings.map(({ check }) => check.length));
   const section = (title: string, address: string): string[] => [
     paint("bold", `${title} ${printable(address)}`),

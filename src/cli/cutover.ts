@@ -1,7 +1,7 @@
 import { writeOutput } from "../drivers/stdout.js";
 import { type CutoverOptions, cutover } from "../library/monitor/cutover.js";
 import type { CutoverResult, HandedOver } from "../monitor/status.js";
-import { noticeLine } from "./messages.js";
+import { printNotice } from "./messages.js";
 import { painterFor, printable } from "./terminal.js";
 
 const NAMES_SHOWN = 12;
@@ -55,10 +55,6 @@ export async function runCutover(
   { json, ...options }: CutoverOptions & { json?: boolean },
   signal: AbortSignal,
 ): Promise<void> {
-  const result = await cutover({
-    ...options,
-    signal,
-    onNotice: (each) => process.stderr.write(`${noticeLine(each)}\n`),
-  });
+  const result = await cutover({ ...options, signal, onNotice: printNotice });
   await writeOutput(`${json ? JSON.stringify(result) : cutoverLines(result).join("\n")}\n`);
 }

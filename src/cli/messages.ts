@@ -1,12 +1,15 @@
 import type { Notice } from "../change/context.js";
 import { messageOf, TailraceError } from "../change/errors.js";
-import { painterFor, printable } from "./terminal.js";
+import { painterFor, printable, shortKey } from "./terminal.js";
 
 const paint = painterFor(process.stderr);
-const MAX_KEY_CHARACTERS = 300;
 
 export function noticeLine({ level, message }: Notice): string {
   return level === "warning" ? `${paint("yellow", "warning:")} ${printable(message)}` : printable(message);
+}
+
+export function printNotice(notice: Notice): void {
+  process.stderr.write(`${noticeLine(notice)}\n`);
 }
 
 /** An error that nothing explained is a bug, but it is still shown without a stack. */
@@ -17,7 +20,7 @@ export function asFailure(error: unknown): TailraceError {
 }
 
 export function failureLines({ message, remedy, site }: TailraceError): string {
-  const key = site.key && site.key.length > MAX_KEY_CHARACTERS ? `${site.key.slice(0, MAX_KEY_CHARACTERS)}…` : site.key;
+  const key = site.key && shortKey(site.key);
   const details = Object.entries({ position: site.position, namespace: site.ns, key, next: remedy })
     .filter(([, value]) => value)
     .map(([name, value]) => `  ${paint("dim", `${name}:`)} ${printable(value as string)}\n`);

@@ -8,7 +8,7 @@ import { type Translation, translate } from "../library/connector/translate.js";
 import { NoticeReporter } from "../library/reporter.js";
 import { applyFlags, helpText, parseFlags } from "./connector/flags.js";
 import { type Log, openLog } from "./connector/log.js";
-import { asFailure, noticeLine } from "./messages.js";
+import { asFailure, printNotice } from "./messages.js";
 import { plainDisplay, summaryLine } from "./progress.js";
 
 /** The pipeline's messages name the flags of `sync`. */
@@ -48,7 +48,7 @@ export async function runMongoConnector(args: string[], signal: AbortSignal): Pr
   const flags = parseFlags(args);
   if (flags.has("help")) return writeOutput(helpText());
   // There is no log yet.
-  const reporter = new NoticeReporter((notice) => process.stderr.write(`${noticeLine(notice)}\n`));
+  const reporter = new NoticeReporter(printNotice);
   const path = flags.get("config-file") as string | undefined;
   const given = path === undefined ? {} : await readConnectorFile(path, reporter);
   applyFlags(given, flags);

@@ -2,8 +2,8 @@ import type { Notice } from "../change/context.js";
 import { counted, formatCount, formatDuration } from "../change/units.js";
 import type { Progress } from "../pipeline/progress.js";
 import { logJson } from "./json-log.js";
-import { noticeLine } from "./messages.js";
-import { painterFor, printable } from "./terminal.js";
+import { noticeLine, printNotice } from "./messages.js";
+import { painterFor, printable, track } from "./terminal.js";
 
 const BAR_WIDTH = 20;
 /** How often a plain line is printed when the phase stays the same. */
@@ -14,8 +14,7 @@ const paint = painterFor(process.stderr);
 
 function copyState({ copied, toCopy, noun, copyRate, secondsLeft }: Progress, withBar: boolean): string {
   const share = toCopy > 0 ? copied / toCopy : 0;
-  const filled = Math.floor(share * BAR_WIDTH);
-  const bar = withBar ? `${paint("cyan", "█".repeat(filled))}${paint("dim", "░".repeat(BAR_WIDTH - filled))} ` : "";
+  const bar = withBar ? `${track(paint, Math.floor(share * BAR_WIDTH), BAR_WIDTH)} ` : "";
   const pace = copyRate ? `, ${formatCount(copyRate)}/s, ${formatDuration(secondsLeft ?? 0)} left` : "";
   return `copying ${bar}${Math.floor(share * 100)}%, ${formatCount(copied)} of ${counted(toCopy, noun)}${pace}`;
 }
@@ -80,7 +79,7 @@ async function liveDisplay(): Promise<Display> {
     onProgress: (targets) => update(targets.map((progress) => statusLine(progress, true)).join("\n")),
     onNotice(notice) {
       update.clear();
-      process.stderr.write(`${noticeLine(notice)}\n`);
+      printNotice(notice);
     },
     close: () => update.clear(),
   };

@@ -3,8 +3,9 @@ import { counted, formatBytes, formatCount, formatSpan } from "../change/units.j
 import type { Operation } from "../library/options.js";
 import { type StatsOptions, type StatsResult, stats } from "../library/stats/stats.js";
 import type { Tally } from "../library/stats/timeline.js";
-import { bar, clockTime, headings, paint, percent, printNotice, printReport, table } from "./table.js";
-import { printable } from "./terminal.js";
+import { printNotice } from "./messages.js";
+import { bar, clockTime, headings, paint, percent, printReport, table } from "./table.js";
+import { printable, shortKey } from "./terminal.js";
 
 const OPERATIONS: Operation[] = ["insert", "update", "replace", "delete", "ddl", "statement"];
 const KEY_CHARACTERS = 60;
@@ -66,7 +67,7 @@ function hottest({ hottestKeys, keyUndercount }: StatsResult): string[] {
   const rows = hottestKeys.map(({ ns, key, operations }) => [
     formatCount(operations),
     printable(ns),
-    printable(key.length > KEY_CHARACTERS ? `${key.slice(0, KEY_CHARACTERS)}…` : key),
+    printable(shortKey(key, KEY_CHARACTERS)),
   ]);
   const doubt = `  There were too many keys to remember all, so a count may be up to ${formatCount(keyUndercount)} too low.`;
   return [

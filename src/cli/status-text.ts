@@ -1,11 +1,10 @@
 import wrapAnsi from "wrap-ansi";
 import { counted, formatBytes, formatCount, formatSpan } from "../change/units.js";
 import type { Fault, LogStatus, SourceStatus, Status, TargetStatus } from "../monitor/status.js";
-import { type Colour, painterFor, printable } from "./terminal.js";
+import { type Colour, painterFor, printable, shortKey, track } from "./terminal.js";
 
 const BAR_WIDTH = 20;
 const INDENT = " ".repeat(13);
-const KEY_CHARACTERS = 300;
 
 const paint = painterFor(process.stdout);
 
@@ -23,8 +22,7 @@ function block(title: string, rows: Row[]): string {
 }
 
 function bar(share: number, colour: Colour): string {
-  const filled = Math.round(Math.min(1, Math.max(0, share)) * BAR_WIDTH);
-  return paint(colour, "█".repeat(filled)) + paint("dim", "░".repeat(BAR_WIDTH - filled));
+  return track(paint, Math.round(Math.min(1, Math.max(0, share)) * BAR_WIDTH), BAR_WIDTH, colour);
 }
 
 function condition({ state, ready, updatedAt, process, cutover }: Status): string {
@@ -117,7 +115,7 @@ function errorBlock({ time, count, message, remedy, target, position, ns, key }:
     target,
     position,
     namespace: ns,
-    key: key?.slice(0, KEY_CHARACTERS),
+    key: key && shortKey(key),
     next: remedy,
   });
   return block(

@@ -1,6 +1,7 @@
 import { OutputClosed, writeOutput } from "../drivers/stdout.js";
 import type { SyncOptions, SyncResult } from "../library/options.js";
 import { sync } from "../library/sync.js";
+import { optionsOf } from "./config.js";
 import { logFailure, logJson } from "./json-log.js";
 import { asFailure } from "./messages.js";
 import { jsonDisplay, openDisplay, summaryLine } from "./progress.js";
@@ -34,13 +35,12 @@ export async function runSync(
   signal: AbortSignal,
 ): Promise<void> {
   const { config, json, ...given } = flags;
-  let options = { ...given, ...(source !== undefined && { source }), ...(targets.length > 0 && { targets }) };
+  let options: Partial<SyncOptions> = given;
   try {
-    if (config !== undefined)
-      options = { ...(await (await import("../library/config-file.js")).readConfigFile(config)), ...options };
+    options = await optionsOf(config, given, source, targets);
     await runWith({ ...options, signal } as SyncOptions, json);
   } catch (error) {
-    if ((options as Partial<SyncOptions>).logFormat !== "json" || error instanceof OutputClosed) throw error;
+    if (options.logFormat !== "json" || error instanceof OutputClosed) throw error;
     const failure = asFailure(error);
     logFailure(failure);
     process.exitCode = failure.exitCode;

@@ -1,8 +1,6 @@
 import stringWidth from "string-width";
-import type { Notice } from "../change/context.js";
 import { writeOutput } from "../drivers/stdout.js";
-import { noticeLine } from "./messages.js";
-import { type Paint, painterFor, printable } from "./terminal.js";
+import { type Paint, painterFor, printable, track } from "./terminal.js";
 
 const EIGHTHS = ["", ..."▏▎▍▌▋▊▉"];
 
@@ -34,7 +32,7 @@ export function bar(share: number, width: number): string {
 /** The same, on a track of the full width. */
 export function gauge(share: number, width: number): string {
   const filled = share > 0 ? Math.max(1, Math.round(Math.min(1, share) * width)) : 0;
-  return paint("cyan", "█".repeat(filled)) + paint("dim", "░".repeat(width - filled));
+  return track(paint, filled, width);
 }
 
 export function percent(share: number): string {
@@ -43,10 +41,6 @@ export function percent(share: number): string {
 
 export function clockTime(iso: string): string {
   return iso.replace("T", " ").replace(/\.\d+Z$/, "");
-}
-
-export function printNotice(notice: Notice): void {
-  process.stderr.write(`${noticeLine(notice)}\n`);
 }
 
 /** The result as JSON, or its sections with an empty line between them. */

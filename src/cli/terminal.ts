@@ -15,3 +15,13 @@ export function painterFor(stream: NodeJS.WriteStream): Paint {
   const hasColour = stream.isTTY ? stream.hasColors() : FORCE_COLOR !== undefined && FORCE_COLOR !== "0";
   return hasColour ? (colour, text) => styleText(colour, text, { validateStream: false }) : (_, text) => text;
 }
+
+/** A key may be megabytes long. */
+export function shortKey(key: string, characters = 300): string {
+  return key.length > characters ? `${key.slice(0, characters)}…` : key;
+}
+
+/** A bar of `width` cells, of which `filled` are coloured. */
+export function track(paint: Paint, filled: number, width: number, colour: Colour = "cyan"): string {
+  return paint(colour, "█".repeat(filled)) + paint("dim", "░".repeat(width - filled));
+}

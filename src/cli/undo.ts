@@ -1,9 +1,8 @@
-import type { Notice } from "../change/context.js";
 import { TailraceError } from "../change/errors.js";
 import { counted } from "../change/units.js";
 import { writeOutput } from "../drivers/stdout.js";
 import { type UndoOptions, type UndoResult, undo } from "../library/undo.js";
-import { noticeLine } from "./messages.js";
+import { printNotice } from "./messages.js";
 import { printable } from "./terminal.js";
 
 export type UndoFlags = Omit<UndoOptions, "source"> & { json?: boolean };
@@ -31,7 +30,6 @@ function conflictFailure({ applied, conflicts }: UndoResult): TailraceError {
 
 export async function runUndo(source: string[], flags: UndoFlags, signal: AbortSignal): Promise<void> {
   const { json, ...given } = flags;
-  const onNotice = (notice: Notice): void => void process.stderr.write(`${noticeLine(notice)}\n`);
   let hasScript = false;
   const onScript = (text: string): Promise<void> => {
     // With --json the script is a member of the result, and is still never whole in memory.
@@ -40,7 +38,7 @@ export async function runUndo(source: string[], flags: UndoFlags, signal: AbortS
     if (json) return writeOutput(opening + JSON.stringify(text).slice(1, -1));
     return writeOutput(process.stdout.isTTY ? text.split("\n").map(printable).join("\n") : text);
   };
-  const result = await undo({ ...given, source, signal, onNotice, onScript });
+  const result = await undo({ ...given, source, signal, onNotice: printNotice, onScript });
   if (json) await writeOutput(`${hasScript ? '",' : "{"}${JSON.stringify(result).slice(1)}\n`);
   else if (flags.apply) await writeOutput(summary(result, flags));
   else process.stderr.write(summary(result, flags));

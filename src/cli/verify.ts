@@ -1,7 +1,6 @@
 import { TailraceError } from "../change/errors.js";
 import { counted, formatCount } from "../change/units.js";
 import { writeOutput } from "../drivers/stdout.js";
-import { verify } from "../library/verify.js";
 import type {
   Difference,
   NamespaceResult,
@@ -9,13 +8,14 @@ import type {
   VerifyOptions,
   VerifyProgress,
   VerifyResult,
-} from "../library/verify-options.js";
-import { noticeLine } from "./messages.js";
-import { printable } from "./terminal.js";
+} from "../library/verify/options.js";
+import { verify } from "../library/verify/verify.js";
+import { optionsOf } from "./config.js";
+import { printNotice } from "./messages.js";
+import { printable, shortKey } from "./terminal.js";
 
 const FOUND_DIFFERENCES = 4;
 const PROGRESS_MS = 2000;
-const KEY_CHARACTERS = 300;
 
 export interface VerifyFlags extends Record<string, unknown> {
   config?: string;
@@ -32,20 +32,14 @@ function progressPrinter(): (progress: VerifyProgress) => void {
   };
 }
 
-function tallyText({
-  missing,
-  extra,
-  different,
-  structure,
-}: Omit<Totals, "structure"> & { structure: number }): string {
+function tallyText({ missing, extra, different, structure }: Totals): string {
   const records = `${formatCount(missing)} missing, ${formatCount(extra)} extra, ${formatCount(different)} different`;
   return structure > 0 ? `${records}, ${counted(structure, "difference")} of structure` : records;
 }
 
 function differenceLine({ kind, key, fields, count }: Difference): string {
-  const shown = key.length > KEY_CHARACTERS ? `${key.slice(0, KEY_CHARACTERS)}…` : key;
   const where = fields && `: ${fields.join(", ") || "the order or the spelling of its fields"}`;
-  return `  ${kind.padEnd(10)}${shown}${count ? `, ${formatCount(count)} times` : ""}${where ?? ""}`;
+  return `  ${kind.padEnd(10)}${shortKey(key)}${count ? `, ${formatCount(count)} times` : ""}${where ?? ""}`;
 }
 
 function namespaceLines(result: NamespaceResult): string[] {
@@ -91,10 +85,8 @@ export async function runVerify(
   { config, json, ...given }: VerifyFlags,
   signal: AbortSignal,
 ): Promise<void> {
-  const fromFile = config === undefined ? {} : await (await import("../library/config-file.js")).readConfigFile(config);
-  const options = { ...fromFile, ...given, ...(source !== undefined && { source }), target } as VerifyOptions;
-  const onNotice: VerifyOptions["onNotice"] = (notice) => process.stderr.write(`${noticeLine(notice)}\n`);
-  const result = await verify({ ...options, signal, onNotice, onProgress: progressPrinter() });
+  const options = await optionsOf<VerifyOptions>(config, { ...given, target }, source);
+  const result = await verify({ ...options, signal, onNotice: printNotice, onProgress: progressPrinter() });
   const lines = [...result.namespaces.flatMap(namespaceLines), ...closingLines(result), ...pipelineLines(result)];
   if (signal.aborted) lines.push("It was interrupted, so this is not the whole answer.");
   await writeOutput(`${(json ? [JSON.stringify(result)] : lines).map(printable).join("\n")}\n`);

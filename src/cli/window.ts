@@ -8,7 +8,8 @@ import {
   type WindowResult,
   window,
 } from "../library/window/window.js";
-import { bar, clockTime, gauge, headings, paint, percent, printNotice, printReport, table } from "./table.js";
+import { printNotice } from "./messages.js";
+import { bar, clockTime, gauge, headings, paint, percent, printReport, table } from "./table.js";
 import { printable } from "./terminal.js";
 
 /** A rate that is taken over less than this says little of a day. */

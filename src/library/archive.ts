@@ -16,7 +16,7 @@ import { RecordingWriter } from "../relay/writer.js";
 import { type SourceConnector, sourceConnector } from "./adapters.js";
 import { connectRecordable, LEAST_BYTES, type RecordableSource } from "./relay/recordable.js";
 import { NoticeReporter } from "./reporter.js";
-import { callback, check, common, converted, duration, flag, text, type WithSource } from "./validate.js";
+import { callback, checkOptions, common, converted, duration, flag, text, type WithSource } from "./validate.js";
 
 export interface ArchiveOptions {
   /** `mongodb://…` or `mysql://…`. */
@@ -191,7 +191,7 @@ class Archiver {
  * a source for `sync` and `readChanges`, also while it grows.
  */
 export async function archive(options: ArchiveOptions): Promise<ArchiveStatus> {
-  const checked = check(schema, options);
+  const checked = checkOptions(schema, options);
   const { folder, timeout, serverId } = checked;
   const reporter = new NoticeReporter(checked.onNotice);
   const connector = await sourceConnector(checked.source, {

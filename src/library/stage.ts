@@ -4,9 +4,9 @@ import type { Endpoints } from "../pipeline/lane.js";
 import type { Settings } from "../pipeline/settings.js";
 import type { SourceConnector, TargetConnector } from "./adapters.js";
 import { withMending } from "./mend/attach.js";
-import { RejectFile } from "./rejects.js";
 import type { Relay } from "./relay/relayed.js";
 import { StopFiles } from "./stop-file.js";
+import { targetContext } from "./target-context.js";
 import type { CheckedSync } from "./validate.js";
 
 interface Upstream {
@@ -23,17 +23,17 @@ export function stageOf(
   options: CheckedSync,
   more: Pick<Settings, "selection"> & Partial<Settings>,
 ): Stage {
-  const { timeout, name, state, writers } = options;
+  const { name, state } = options;
   const lanes = targets.map(({ label, shaping, connect, ousted }) => {
-    const rejects = new RejectFile(label, options, reporter);
+    const context = targetContext(label, options, reporter);
     const direct: Endpoints = {
       label,
-      rejects,
+      rejects: context.rejects,
       shaping,
       ousted,
       stopFile: new StopFiles(state).of({ name, target: label }),
       connectSource: source.connect,
-      connectTarget: () => connect({ reporter, timeout, name, stateFolder: state, writers, rejects }),
+      connectTarget: () => connect(context),
     };
     return adapt(withMending(relay?.attach(direct) ?? direct, options, reporter));
   });

@@ -33,7 +33,7 @@ export async function shaped(
   reporter: Reporter,
 ): Promise<TargetConnector[]> {
   if (shapes === undefined) return targets;
-  const { withShapes } = await import("./shaped-targets.js");
+  const { withShapes } = await import("./shapes/targets.js");
   return withShapes(targets, { shapes, hashKey, name, holds, reporter });
 }
 

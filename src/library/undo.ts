@@ -12,7 +12,7 @@ import type { AnyChange, AnyLog } from "./any-log.js";
 import { changeFilter } from "./change-filter.js";
 import type { ReadOptions } from "./options.js";
 import { NoticeReporter } from "./reporter.js";
-import { callback, check, common, converted, flag, text, texts } from "./validate.js";
+import { callback, checkOptions, common, converted, flag, text, texts } from "./validate.js";
 
 export type { UndoConflict, UndoResult } from "../undo/job.js";
 
@@ -50,7 +50,7 @@ const undoSchema = z.strictObject({
   onConflict: z._default(z.enum(["skip", "stop"], { error: "skip or stop" }), "skip"),
   onScript: z.optional(callback),
 });
-type CheckedUndo = ReturnType<typeof check<z.output<typeof undoSchema>>>;
+type CheckedUndo = ReturnType<typeof checkOptions<z.output<typeof undoSchema>>>;
 
 const usage = (message: string, remedy: string): TailraceError => new TailraceError("usage", message, remedy);
 
@@ -118,7 +118,7 @@ function explained(error: unknown, signal: AbortSignal | undefined): unknown {
 
 /** Reverses the changes in a range of the log, or in one transaction. It throws if the log cannot reverse them all. */
 export async function undo(options: UndoOptions): Promise<UndoResult> {
-  const checked = check(undoSchema, options);
+  const checked = checkOptions(undoSchema, options);
   requireOneRange(checked);
   const { source, timeout, serverId, read, target } = checked;
   const reporter = new NoticeReporter(checked.onNotice);

@@ -118,7 +118,7 @@ function asFlag(key: string): string {
     : `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
-export function check<Output extends { source?: string[] | undefined }>(
+export function checkOptions<Output extends { source?: string[] | undefined }>(
   schema: z.ZodMiniType<Output> & { shape: object },
   options: unknown,
 ): WithSource<Output> {
@@ -148,7 +148,7 @@ export function check<Output extends { source?: string[] | undefined }>(
 }
 
 export function checkSyncOptions(options: unknown): CheckedSync {
-  const checked = check(syncSchema, options);
+  const checked = checkOptions(syncSchema, options);
   const resyncOnly = Array.isArray(checked.resync) && checked.resync.length > 0 ? checked.resync : undefined;
   return {
     ...checked,
@@ -158,5 +158,5 @@ export function checkSyncOptions(options: unknown): CheckedSync {
 }
 
 export function checkReadOptions(options: unknown): CheckedRead {
-  return check(readSchema, options);
+  return checkOptions(readSchema, options);
 }

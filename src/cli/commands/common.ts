@@ -7,6 +7,8 @@ export type Definition = (program: Command, signal: AbortSignal) => void;
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+export const collectCommas = (value: string, earlier: string[] = []): string[] => [...earlier, ...value.split(",")];
+
 export function withLogOptions(command: Command): Command {
   return command
     .option("--include <glob>", "only these namespaces, as DATABASE.NAME with * (repeatable)", collect)

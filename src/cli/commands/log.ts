@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import { collect, type Definition, positionsAndExamples, withLogOptions } from "./common.js";
+import { collect, collectCommas, type Definition, positionsAndExamples, withLogOptions } from "./common.js";
 
 export const define: Definition = (program, signal) => {
   const command = program
@@ -11,11 +11,7 @@ export const define: Definition = (program, signal) => {
     )
     .option("--json", "the same as --format json")
     .option("-f, --follow", "wait for new changes at the end")
-    .option(
-      "--op <operation>",
-      "only insert, update, replace, delete, ddl or statement (repeatable)",
-      (value, earlier: string[] = []) => [...earlier, ...value.split(",")],
-    )
+    .option("--op <operation>", "only insert, update, replace, delete, ddl or statement (repeatable)", collectCommas)
     .option("--key <id>", "only the record with this _id or primary key (repeatable)", collect)
     .option("--from <position>", "begin at this position (default: earliest)");
   withLogOptions(command)

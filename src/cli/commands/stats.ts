@@ -1,4 +1,4 @@
-import { type Definition, positionsAndExamples, withLogOptions } from "./common.js";
+import { collectCommas, type Definition, positionsAndExamples, withLogOptions } from "./common.js";
 
 export const define: Definition = (program, signal) => {
   const command = program
@@ -7,11 +7,7 @@ export const define: Definition = (program, signal) => {
     .argument("<sources...>", "mongodb://…, mysql://…, an archive, or oplog or binlog files, folders or -")
     .option("--top <count>", "how many namespaces, keys and transactions to list (default: 10)")
     .option("--interval <duration>", "the time that each bar stands for (default: one that gives at most 24)")
-    .option(
-      "--op <operation>",
-      "only insert, update, replace, delete, ddl or statement (repeatable)",
-      (value, earlier: string[] = []) => [...earlier, ...value.split(",")],
-    )
+    .option("--op <operation>", "only insert, update, replace, delete, ddl or statement (repeatable)", collectCommas)
     .option("--from <position>", "begin at this position (default: earliest)");
   withLogOptions(command)
     .option("--json", "print the result as JSON")

@@ -1,4 +1,4 @@
-import { collect, type Definition, positionsAndExamples } from "./common.js";
+import { collect, collectCommas, type Definition, positionsAndExamples } from "./common.js";
 
 export const define: Definition = (program, signal) => {
   program
@@ -17,11 +17,7 @@ export const define: Definition = (program, signal) => {
     .option("--target <url>", "for files: the server that holds the data")
     .option("--include <glob>", "only these namespaces, as DATABASE.NAME with * (repeatable)", collect)
     .option("--exclude <glob>", "not these namespaces (repeatable)", collect)
-    .option(
-      "--op <operation>",
-      "only insert, update, replace or delete (repeatable)",
-      (value, earlier: string[] = []) => [...earlier, ...value.split(",")],
-    )
+    .option("--op <operation>", "only insert, update, replace or delete (repeatable)", collectCommas)
     .option("--key <id>", "only the record with this _id or primary key (repeatable)", collect)
     .option("--read <way>", "oplog, change-stream or auto: how MongoDB is read (default: auto)")
     .option("--schema <file|url>", "for a binlog: DDL or a server that names the columns which the log does not")

@@ -13,7 +13,7 @@ import { examineTypes } from "../../targets/inspect.js";
 import { requireRegular, sidecarOf } from "../../targets/jsonl/file.js";
 import type { TargetConnector } from "../adapters.js";
 import { namesFile, schemeOf } from "../address.js";
-import { RejectFile } from "../rejects.js";
+import { targetContext } from "../target-context.js";
 import type { CheckedSync } from "../validate.js";
 
 export interface Stored {
@@ -85,9 +85,7 @@ export class TargetCheck {
           return;
         }
       }
-      const { timeout, name, state: stateFolder, writers } = options;
-      const rejects = new RejectFile(label, options, findings);
-      this.target = await connector.connect({ reporter: findings, timeout, name, stateFolder, writers, rejects });
+      this.target = await connector.connect(targetContext(label, options, findings));
     });
     const { target } = this;
     if (!target || this.isClosed) return target?.close();

@@ -15,9 +15,9 @@ import { targetConnector } from "../adapters.js";
 import { parseAddress } from "../address.js";
 import { MonitoredRun } from "../monitor/monitored.js";
 import type { SyncResult } from "../options.js";
-import { RejectFile } from "../rejects.js";
 import { NoticeReporter } from "../reporter.js";
 import { lockStateFolder } from "../state-folder.js";
+import { targetContext } from "../target-context.js";
 import type { CheckedSync } from "../validate.js";
 import { requireFitForGroup } from "./refusals.js";
 
@@ -44,14 +44,14 @@ function meterOf(log: SharedLog): LogMeter {
 /** `sync` from Kafka: one worker of the group that writes this target under this name. */
 export async function workInGroup(options: CheckedSync, targets: string[]): Promise<SyncResult> {
   requireFitForGroup(options, targets);
-  const { name, state, timeout, writers, schema, include, exclude, rename } = options;
+  const { name, state, timeout, schema, include, exclude, rename } = options;
   const [source, target] = [parseAddress(options.source[0] as string), targets[0] as string];
   const connector = targetConnector(target);
   const { label } = connector;
   const rules = { include, exclude, rename };
   const selections = { documents: new Selection(rules), tables: new Selection(rules, false, "tables") };
   const reporter = new NoticeReporter(options.onNotice);
-  const context = { reporter, timeout, writers, stateFolder: state, rejects: new RejectFile(label, options, reporter) };
+  const context = targetContext(label, options, reporter);
   const unlock = lockStateFolder(state);
   const run = new MonitoredRun(options, [connector], reporter);
   try {

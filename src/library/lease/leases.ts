@@ -5,7 +5,7 @@ import type { Target } from "../../change/target.js";
 import { pause } from "../../pipeline/pause.js";
 import { Retries } from "../../pipeline/retry.js";
 import type { TargetConnector } from "../adapters.js";
-import { RejectFile } from "../rejects.js";
+import { targetContext } from "../target-context.js";
 import type { CheckedSync } from "../validate.js";
 import { newHolder } from "./holder.js";
 import { Lease, TERM_MS } from "./lease.js";
@@ -31,11 +31,9 @@ export class Leases {
   /** The same target, which can be taken over and written only under its lease. */
   guard(connector: TargetConnector, name: string): TargetConnector {
     const { options, reporter } = this;
-    const { timeout, writers, state } = options;
     const { label } = connector;
-    const rejects = new RejectFile(label, options, reporter);
-    const context: TargetContext = { reporter, timeout, name, writers, rejects, stateFolder: state };
-    const self = newHolder(state, this.tenure === "yields");
+    const context = { ...targetContext(label, options, reporter), name };
+    const self = newHolder(options.state, this.tenure === "yields");
     const lease = new Lease({ name, label, self, reporter, open: async () => connector.openLease?.(context) });
     this.all.push(lease);
     const connect = async (given: TargetContext): Promise<Target> =>

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { TailraceError } from "../../change/errors.js";
 import { intercepted } from "../../change/intercepted.js";
-import type { StateChanges, Target } from "../../change/target.js";
+import { applyStateChanges, type StateChanges, type Target } from "../../change/target.js";
 import type { Endpoints } from "../../pipeline/lane.js";
 import type { Inbox, Mending, Repair, Request } from "../../pipeline/mending/port.js";
 import type { Checkpoint } from "../../pipeline/state.js";
@@ -32,10 +32,7 @@ function forgetful(target: Target, state: Map<string, string>): Target {
     if (method === "readState") return call().then(() => new Map(state));
     if (method !== "commit") return call();
     await target.commit(new Map());
-    for (const [key, value] of changes as StateChanges) {
-      if (value === null) state.delete(key);
-      else state.set(key, value);
-    }
+    applyStateChanges(state, changes as StateChanges);
     return undefined;
   });
 }

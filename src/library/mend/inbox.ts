@@ -11,7 +11,7 @@ import { Sqlite } from "../../drivers/sqlite/database.js";
 import type { Inbox, Repair, Request } from "../../pipeline/mending/port.js";
 import { pause } from "../../pipeline/pause.js";
 import { pathOf } from "../../targets/path.js";
-import { namesFile, parseAddress } from "../address.js";
+import { namesFile, parseAddress, schemeOf } from "../address.js";
 
 const FORMAT = 1;
 const REQUEST = `.request${FORMAT}`;
@@ -19,13 +19,9 @@ const POLL_MS = 200;
 /** Someone who only looks whether the lane is there holds its lock for an instant. */
 const LOCK_WAIT_MS = 5000;
 
-export function isFile(label: string): boolean {
-  return namesFile(/^(\w+):/.exec(label)?.[1]);
-}
-
 /** Names the folder in which the lane of this pipeline and target takes requests. */
 export function laneOf(name: string, label: string): string {
-  const place = isFile(label) ? pathOf(parseAddress(label)) : label;
+  const place = namesFile(schemeOf(label)) ? pathOf(parseAddress(label)) : label;
   return createHash("sha256").update(`${name}\n${place}`).digest("hex").slice(0, 16);
 }
 

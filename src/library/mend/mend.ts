@@ -7,13 +7,14 @@ import { selectionOf } from "../../pipeline/mending/wanted.js";
 import { pause } from "../../pipeline/pause.js";
 import { type Checkpoint, readCheckpoint } from "../../pipeline/state.js";
 import type { TargetConnector } from "../adapters.js";
+import { namesFile, schemeOf } from "../address.js";
 import type { SyncOptions } from "../options.js";
-import { RejectFile } from "../rejects.js";
 import { NoticeReporter } from "../reporter.js";
 import { targetsOf } from "../sync.js";
+import { targetContext } from "../target-context.js";
 import { type CheckedSync, checkSyncOptions } from "../validate.js";
 import { Attended, mendAlone } from "./alone.js";
-import { ask, inboxPath, isAttended, isFile, laneOf } from "./inbox.js";
+import { ask, inboxPath, isAttended, laneOf } from "./inbox.js";
 
 export type { Repair };
 
@@ -25,9 +26,7 @@ async function checkpointIn(
   options: CheckedSync,
   reporter: Reporter,
 ): Promise<Checkpoint | undefined> {
-  const { timeout, name, state, writers } = options;
-  const rejects = new RejectFile(label, options, reporter);
-  const target = await connect({ reporter, timeout, name, stateFolder: state, writers, rejects });
+  const target = await connect(targetContext(label, options, reporter));
   try {
     return readCheckpoint(await target.readState(), label);
   } finally {
@@ -43,7 +42,7 @@ export function attendedInbox(
 ): string | undefined {
   const { runner } = checkpoint ?? {};
   // A server has several addresses. A file under another path is a copy.
-  const lanes = [laneOf(name, label), ...(runner && !isFile(label) ? [runner.lane] : [])];
+  const lanes = [laneOf(name, label), ...(runner && !namesFile(schemeOf(label)) ? [runner.lane] : [])];
   const folders = [state, ...(runner ? [runner.folder] : [])];
   return folders.flatMap((folder) => lanes.map((lane) => inboxPath(folder, lane))).find(isAttended);
 }

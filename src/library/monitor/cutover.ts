@@ -4,7 +4,7 @@ import { TailraceError } from "../../change/errors.js";
 import { formatDuration } from "../../change/units.js";
 import type { CutoverResult, Status } from "../../monitor/status.js";
 import { pause } from "../../pipeline/pause.js";
-import { check, common, duration, text } from "../validate.js";
+import { checkOptions, common, duration, text } from "../validate.js";
 import { CutoverRequest } from "./cutover-request.js";
 import { readStatus } from "./status-file.js";
 
@@ -53,7 +53,7 @@ function calledOff(cause: string, { draining }: Status): TailraceError {
  * After a cutover, it gives that one's result again.
  */
 export async function cutover(options: CutoverOptions = {}): Promise<CutoverResult> {
-  const checked = check(schema, { ...options, source: "-" });
+  const checked = checkOptions(schema, { ...options, source: "-" });
   const { state: folder, timeout, onNotice, signal = new AbortController().signal } = checked;
   let status = readStatus(folder);
   if (status.cutover && status.state !== "running") return status.cutover;

@@ -3,11 +3,12 @@ import { messageOf, TailraceError } from "../../change/errors.js";
 import type { Bookmark } from "../../change/position.js";
 import type { Mark } from "../../change/recording.js";
 import type { Selection } from "../../change/selection.js";
+import { formatDecimalBytes } from "../../change/units.js";
 import { pause } from "../../pipeline/pause.js";
 import { oldestOf } from "../../relay/needs.js";
 import { isOfOtherSource, record } from "../../relay/record.js";
 import type { Shelf } from "../../relay/shelf.js";
-import { formatBytes, type RecordableSource } from "./recordable.js";
+import type { RecordableSource } from "./recordable.js";
 
 /** How long an empty relay waits to hear where its targets are. */
 const ANSWER_MS = 2000;
@@ -126,7 +127,7 @@ export class Fetcher {
     if (writer.bytes + bytes <= limit) return true;
     this.resumesAt = limit - bytes - writer.unlistedBytes;
     this.tell(
-      `The relay is full, at ${formatBytes(limit)}, and has paused after ${writer.end?.point.position}. It goes on once ` +
+      `The relay is full, at ${formatDecimalBytes(limit)}, and has paused after ${writer.end?.point.position}. It goes on once ` +
         "the slowest target has caught up with some of it. Until then, only the source keeps the rest: raise --relay " +
         "if that may take longer than its log lasts.",
     );

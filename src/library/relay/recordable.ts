@@ -27,8 +27,3 @@ export async function connectRecordable(connector: SourceConnector, asker: strin
     "Use --read oplog, as a user that has the role read on the database local (on a cluster, on each shard).",
   );
 }
-
-export function formatBytes(bytes: number): string {
-  const [unit, size] = bytes >= 1e9 ? ["GB", 1e9] : bytes >= 1e6 ? ["MB", 1e6] : ["kB", 1e3];
-  return `${Number((bytes / size).toFixed(1))} ${unit}`;
-}

@@ -4,6 +4,7 @@ import { TailraceError } from "../../change/errors.js";
 import type { Bookmark } from "../../change/position.js";
 import { NotRecorded, type Recorder } from "../../change/recording.js";
 import type { TableLogRequest } from "../../change/rows/source.js";
+import { applyStateChanges } from "../../change/target.js";
 import { withoutFirst } from "../../pipeline/queue.js";
 import { RelayEnds, type Shelf } from "../../relay/shelf.js";
 
@@ -79,7 +80,7 @@ export class SwitchingRead<Item> {
         this.hasBegun = true;
         if (bookmark === undefined) this.given += changes.length;
         else if (bookmark !== after) [this.previous, this.after, this.given] = [this.after, bookmark, 0];
-        for (const [key, value] of chunk.history ?? []) value === null ? history.delete(key) : history.set(key, value);
+        applyStateChanges(history, chunk.history);
         yield chunk;
         if (!isRelayed && bookmark && this.relayServes) return false;
       }

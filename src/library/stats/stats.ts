@@ -6,7 +6,7 @@ import type { Shown } from "../any-log.js";
 import { LogReader } from "../log.js";
 import type { Operation, ReadOptions } from "../options.js";
 import { showing } from "../showing.js";
-import { callback, check, count, duration, readSchema } from "../validate.js";
+import { callback, checkOptions, count, duration, readSchema } from "../validate.js";
 import { type HotKey, HotKeys } from "./hot-keys.js";
 import { type Tally, Timeline } from "./timeline.js";
 import { LargestTransactions, type LargeTransaction } from "./transactions.js";
@@ -85,7 +85,7 @@ function addTo(sums: Tally & { byOperation: ByOperation }, op: Operation, bytes:
 
 /** What fills a log: its committed changes, summed in one pass and in bounded memory. */
 export async function stats(options: StatsOptions): Promise<StatsResult> {
-  const { top, interval, onProgress, ...reading } = check(schema, options);
+  const { top, interval, onProgress, ...reading } = checkOptions(schema, options);
   const reader = new LogReader({ ...reading, follow: false });
   const total = { operations: 0, bytes: 0, byOperation: {} };
   const namespaces = new Map<string, NamespaceStats>();

@@ -2,7 +2,7 @@ import type { SourceInspector } from "../../change/inspection.js";
 import { bytesPerSecond, expectedSeconds, heldSeconds, isFull, type LogMeasure } from "../../change/window.js";
 
 /** Writes are never as even as their mean. */
-export const SPARE = 1.25;
+const SPARE = 1.25;
 
 /** The log that would lose a reader first. */
 export function shortest(logs: LogMeasure[]): LogMeasure {

@@ -6,11 +6,11 @@ import { TailraceError } from "../../change/errors.js";
 import type { SourceInspector } from "../../change/inspection.js";
 import { Selection } from "../../change/selection.js";
 import {
-  type Checkpoint,
   expectedSeconds,
   headroomSeconds,
   heldSeconds,
   type LogMeasure,
+  type LogPlace,
   reaches,
 } from "../../change/window.js";
 import type { Status } from "../../monitor/status.js";
@@ -19,7 +19,7 @@ import { sourceConnector } from "../adapters.js";
 import { readStatus, storedStatus } from "../monitor/status-file.js";
 import type { ReadOptions } from "../options.js";
 import { NoticeReporter } from "../reporter.js";
-import { check, common, duration, text } from "../validate.js";
+import { checkOptions, common, duration, text } from "../validate.js";
 import { archiveReport } from "./archive.js";
 import { figuresOf, finite, type LogFigures, type LogReport, reportOf } from "./report.js";
 import { shortest, toKeep } from "./resize.js";
@@ -91,13 +91,13 @@ function statusIn(folder: string): Status {
   throw new TailraceError("usage", `No sync has left its status in ${folder}.`, "Give the --state that it runs with.");
 }
 
-function readersOf({ targets, relay }: Status): (Partial<Checkpoint> & { reader: string })[] {
+function readersOf({ targets, relay }: Status): (Partial<LogPlace> & { reader: string })[] {
   const direct = targets.filter(({ reads }) => reads !== "shadow");
   if (relay?.position) return [{ reader: "the relay", position: relay.position, server: direct[0]?.server }];
   return direct.map(({ target, position, server }) => ({ reader: target, position, server }));
 }
 
-const hasPosition = <Reader extends Partial<Checkpoint>>(reader: Reader): reader is Reader & Checkpoint =>
+const hasPosition = <Reader extends Partial<LogPlace>>(reader: Reader): reader is Reader & LogPlace =>
   reader.position !== undefined;
 
 function headroomOf(logs: LogMeasure[], each: ReturnType<typeof readersOf>[0]): Headroom {
@@ -135,7 +135,7 @@ async function ofFiles(folder: string, asksMore: boolean): Promise<WindowResult>
 
 /** How much history a source's log holds, and so how long a reader may be away. */
 export async function window(given: WindowOptions): Promise<WindowResult> {
-  const { source, include, timeout, onNotice, away, state } = check(schema, given);
+  const { source, include, timeout, onNotice, away, state } = checkOptions(schema, given);
   const reporter = new NoticeReporter(onNotice);
   const connector = await sourceConnector(source, { reporter, timeout, scratchFolder: tmpdir() });
   connector.release();

@@ -48,11 +48,7 @@ async function clear(session: PartitionSession, { drops }: Work<"clear">): Promi
 /** From the source's names, by way of those in the log. */
 function namingOf({ group }: PartitionSession, names: Names): Naming {
   const inLog = new Map(names);
-  const selection = group.crew.selections.tables;
-  return (source) => {
-    const ns = inLog.get(source) ?? source;
-    return ns.includes(".") ? selection.target(ns) : selection.targetDatabase(ns);
-  };
+  return (source) => group.crew.selections.tables.targetOfAny(inLog.get(source) ?? source);
 }
 
 /** The effects that concern the target, by the log's names. */

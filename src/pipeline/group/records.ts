@@ -4,7 +4,7 @@ import type { RowChange } from "../../change/rows/change.js";
 import type { Cascade } from "../../change/rows/target.js";
 import type { Holding } from "../../change/selection.js";
 import type { Fit, RecordStep } from "../../change/steps.js";
-import { type Step as CascadeStep, joined, takeStep } from "../tables/cascades.js";
+import { type Step as CascadeStep, joined, reachable, takeStep } from "../tables/cascade-steps.js";
 import { FOUND, siteOf as siteOfRow } from "../tables/rows.js";
 import type { PartitionSession } from "./session.js";
 import { START_ANEW } from "./state.js";
@@ -112,9 +112,7 @@ async function runSteps(session: PartitionSession, steps: CascadeStep[]): Promis
     const { ns, dependents } = step.dependent;
     const name = session.nameOf("tables", ns);
     if (name === undefined) {
-      const beyond = new Set(dependents);
-      for (const key of beyond) for (const next of key.dependents) beyond.add(next);
-      const wanted = [...beyond].find((key) => session.nameOf("tables", key.ns));
+      const wanted = reachable(dependents).find((key) => session.nameOf("tables", key.ns));
       if (wanted) throw cannotCopy(wanted.ns, `a foreign key cascaded through ${ns}, which is not selected`);
       continue;
     }

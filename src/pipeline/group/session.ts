@@ -51,8 +51,7 @@ export class PartitionSession {
   /** A namespace's or a database's name in the target, if it is selected. */
   nameOf(holds: Holding, ns: string): string | undefined {
     const selection = this.group.crew.selections[holds];
-    if (!selection.has(ns)) return undefined;
-    return ns.includes(".") ? selection.target(ns) : selection.targetDatabase(ns);
+    return selection.has(ns) ? selection.targetOfAny(ns) : undefined;
   }
 
   /** Makes a selected namespace the group's, unless the target has another's data under its name. Save before writing. */

@@ -10,7 +10,7 @@ import {
 import { Copier, partsFor } from "../copier.js";
 import { besideTheLog } from "../mending/detour.js";
 import type { Tracked } from "../state.js";
-import { warnIfCascadedTo } from "./cascades.js";
+import { warnIfCascadedTo } from "./cascade-warnings.js";
 import { TableFollow } from "./follow.js";
 import { TableMend } from "./mend.js";
 import type { TableSession } from "./session.js";

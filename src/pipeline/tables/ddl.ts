@@ -2,7 +2,7 @@ import { splitNamespace } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
 import type { Effect, SchemaChange } from "../../change/rows/change.js";
 import type { Tracked } from "../state.js";
-import { warnIfCascadedTo } from "./cascades.js";
+import { warnIfCascadedTo } from "./cascade-warnings.js";
 import type { TableSession } from "./session.js";
 import { requireRunnable } from "./statements.js";
 

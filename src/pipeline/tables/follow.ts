@@ -4,7 +4,7 @@ import type { Bookmark } from "../../change/position.js";
 import type { RowChange, SchemaChange, StatementChange, TableChange } from "../../change/rows/change.js";
 import { NeedsCopy } from "../../change/rows/target.js";
 import { Follower, type Goal, type Outcome } from "../follower.js";
-import { mayCascadeWith } from "./cascades.js";
+import { mayCascadeWith } from "./cascade-steps.js";
 import { SchemaStep } from "./ddl.js";
 import { RowBatch } from "./rows.js";
 import { StartAgain, type TableSession } from "./session.js";

@@ -3,7 +3,7 @@ import { TailraceError } from "../../change/errors.js";
 import type { Snapshot } from "../../change/rows/source.js";
 import { keptForComparing } from "../mending/comparing.js";
 import { saveStart, unfinishedCopy } from "../resume.js";
-import { warnOfUnseenCascades } from "./cascades.js";
+import { warnOfUnseenCascades } from "./cascade-warnings.js";
 import type { StartAgain, TableSession } from "./session.js";
 import { markStale } from "./stale-rows.js";
 

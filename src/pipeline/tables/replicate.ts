@@ -8,7 +8,7 @@ import { type Opening, untilIsPast } from "../ledger.js";
 import { rejoin } from "../mending/detour.js";
 import { answerRequests, takeRequests } from "../mending/requests.js";
 import { pause } from "../pause.js";
-import { warnOfUnknownCascades } from "./cascades.js";
+import { warnOfUnknownCascades } from "./cascade-warnings.js";
 import { TableCopy } from "./copy.js";
 import { TableFollow } from "./follow.js";
 import { listWanted } from "./mend.js";

@@ -1,5 +1,4 @@
-import type { FailureSite } from "../../change/errors.js";
-import { TailraceError } from "../../change/errors.js";
+import { type FailureSite, TailraceError } from "../../change/errors.js";
 import type { RowChange } from "../../change/rows/change.js";
 import { cellsOf, cellsText, type Row } from "../../change/rows/row.js";
 import type { RowMisfit } from "../../change/rows/target.js";

@@ -44,10 +44,7 @@ export class TableSession extends Ledger<TableSource> {
     this.cascaded = new Notes("cascaded:", opening.stored);
   }
 
-  readonly naming: Naming = (ns) => {
-    const { selection } = this.shared.settings;
-    return ns.includes(".") ? selection.target(ns) : selection.targetDatabase(ns);
-  };
+  readonly naming: Naming = (ns) => this.shared.settings.selection.targetOfAny(ns);
 
   get inOverlap(): boolean {
     return this.checkpoint.copying !== undefined || this.checkpoint.looseUntil !== undefined;

@@ -8,7 +8,13 @@ import type { Delivery } from "../../change/inspection.js";
 import { intercepted } from "../../change/intercepted.js";
 import type { LeaseStore } from "../../change/lease.js";
 import type { RowWriter } from "../../change/rows/target.js";
-import type { Misfit, StateChanges, Target, WriteOptions } from "../../change/target.js";
+import {
+  applyStateChanges,
+  type Misfit,
+  type StateChanges,
+  type Target,
+  type WriteOptions,
+} from "../../change/target.js";
 import { formatDuration } from "../../change/units.js";
 import { Cluster, type Topic } from "../../drivers/kafka/cluster.js";
 import type { Refusal } from "../../drivers/kafka/errors.js";
@@ -144,10 +150,7 @@ class KafkaTarget implements Target {
       if (!entries.has(LAYOUT)) changes.set(LAYOUT, layoutText(this.format?.layout as Layout));
     }
     await this.store(topic, changes);
-    for (const [key, value] of changes) {
-      if (value === null) entries.delete(key);
-      else entries.set(key, value);
-    }
+    applyStateChanges(entries, changes);
   }
 
   async rows(): Promise<RowWriter> {

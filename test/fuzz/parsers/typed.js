@@ -15,7 +15,7 @@ import { readConfigFile } from "../../../dist/library/config-file.js";
 import { checkConnectorConfig, readConnectorFile } from "../../../dist/library/connector/config.js";
 import { readTimestampFile } from "../../../dist/library/connector/timestamp-file.js";
 import { translate } from "../../../dist/library/connector/translate.js";
-import { checkShapes, compileShape, inShape } from "../../../dist/library/shape-config.js";
+import { checkShapes, compileShape, inShape } from "../../../dist/library/shapes/config.js";
 import { checkSyncOptions } from "../../../dist/library/validate.js";
 import { parseListenAddress } from "../../../dist/monitor/web-server.js";
 import { parseCondition } from "../../../dist/shaping/condition.js";

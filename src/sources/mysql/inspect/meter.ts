@@ -1,11 +1,11 @@
 import type { Address, SourceContext } from "../../../change/context.js";
 import {
-  type Checkpoint,
   fileIndex,
   type LogEnd,
   type LogFile,
   type LogMeasure,
   type LogMeter,
+  type LogPlace,
 } from "../../../change/window.js";
 import { MysqlConnection } from "../../../drivers/mysql/connection.js";
 import { Errno, ignoring, ignoringDenied } from "../../../drivers/mysql/errors.js";
@@ -31,7 +31,7 @@ export class MysqlMeter implements LogMeter {
 
   constructor(readonly connection: MysqlConnection) {}
 
-  async measure(checkpoints: Checkpoint[] = []): Promise<LogMeasure[]> {
+  async measure(checkpoints: LogPlace[] = []): Promise<LogMeasure[]> {
     const { connection } = this;
     await logStatus(connection);
     const files: LogFile[] = (await listFiles(connection)).map(({ name, size }) => ({ name, bytes: size }));

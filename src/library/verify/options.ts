@@ -1,12 +1,21 @@
 import * as z from "zod/mini";
-import { TailraceError } from "../change/errors.js";
-import type { Counts, NamespaceResult } from "../verify/findings.js";
-import type { VerifyProgress } from "../verify/run.js";
-import type { PipelineState } from "../verify/watch.js";
-import type { SyncOptions } from "./options.js";
-import { type CheckedSync, callback, check, checkSyncOptions, count, duration, flag, text } from "./validate.js";
+import { TailraceError } from "../../change/errors.js";
+import type { Counts, NamespaceResult } from "../../verify/findings.js";
+import type { VerifyProgress } from "../../verify/run.js";
+import type { PipelineState } from "../../verify/watch.js";
+import type { SyncOptions } from "../options.js";
+import {
+  type CheckedSync,
+  callback,
+  checkOptions,
+  checkSyncOptions,
+  count,
+  duration,
+  flag,
+  text,
+} from "../validate.js";
 
-export type { Difference, NamespaceResult } from "../verify/findings.js";
+export type { Difference, NamespaceResult } from "../../verify/findings.js";
 export type { VerifyProgress };
 
 const SAMPLE_SIZE = 1000;
@@ -85,7 +94,7 @@ export function checkVerifyOptions(options: VerifyOptions): CheckedVerify {
   const { target, repair, sample, list, wait, onProgress, ...rest } = options ?? {};
   const given = fromShadow(rest);
   const sync = checkSyncOptions(given);
-  const own = check(ownSchema, { source: sync.source, target, repair, sample, list, wait, onProgress });
+  const own = checkOptions(ownSchema, { source: sync.source, target, repair, sample, list, wait, onProgress });
   const [chosen, other] = own.target === undefined ? sync.targets : [own.target];
   if (chosen === undefined || other !== undefined) {
     const cause =

@@ -1,13 +1,13 @@
 import { closest } from "fastest-levenshtein";
 import * as z from "zod/mini";
-import { TailraceError } from "../change/errors.js";
-import { LIFTED_TYPES } from "../change/lifted.js";
-import type { Holding } from "../change/selection.js";
-import { parseCondition } from "../shaping/condition.js";
-import { parsePath, ShapeSyntaxError } from "../shaping/path.js";
-import { hiddenPaths, type Lift, type ShapeRecipe } from "../shaping/shape.js";
-import { optionName } from "./config-file.js";
-import { text, texts } from "./validate.js";
+import { TailraceError } from "../../change/errors.js";
+import { LIFTED_TYPES } from "../../change/lifted.js";
+import type { Holding } from "../../change/selection.js";
+import { parseCondition } from "../../shaping/condition.js";
+import { parsePath, ShapeSyntaxError } from "../../shaping/path.js";
+import { hiddenPaths, type Lift, type ShapeRecipe } from "../../shaping/shape.js";
+import { optionName } from "../config-file.js";
+import { text, texts } from "../validate.js";
 
 const MAX_SHAPES = 1000;
 const COLUMN_NAME = /^(?!_tailrace)[a-z_]\w{0,62}$/i;

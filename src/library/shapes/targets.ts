@@ -1,17 +1,17 @@
 import { createHash, createHmac, scryptSync } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import type { Reporter } from "../change/context.js";
-import { TailraceError } from "../change/errors.js";
-import type { Holding } from "../change/selection.js";
-import { importUserModule } from "../drivers/user-code.js";
-import { ShapeSyntaxError } from "../shaping/path.js";
-import type { ShapeRecipe, Transform } from "../shaping/shape.js";
-import { type Rule, Shapes } from "../shaping/shapes.js";
-import { ShapedTarget } from "../shaping/target.js";
-import { type TargetConnector, targetConnector } from "./adapters.js";
-import { schemeOf } from "./address.js";
-import { type CheckedShape, checkShapes, compileShape, inShape } from "./shape-config.js";
+import type { Reporter } from "../../change/context.js";
+import { TailraceError } from "../../change/errors.js";
+import type { Holding } from "../../change/selection.js";
+import { importUserModule } from "../../drivers/user-code.js";
+import { ShapeSyntaxError } from "../../shaping/path.js";
+import type { ShapeRecipe, Transform } from "../../shaping/shape.js";
+import { type Rule, Shapes } from "../../shaping/shapes.js";
+import { ShapedTarget } from "../../shaping/target.js";
+import { type TargetConnector, targetConnector } from "../adapters.js";
+import { schemeOf } from "../address.js";
+import { type CheckedShape, checkShapes, compileShape, inShape } from "./config.js";
 
 const MIN_KEY_LENGTH = 16;
 const SQL_SCHEME = /^(sqlite|postgres|postgresql|mysql|mariadb)$/;

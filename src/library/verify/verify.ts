@@ -1,19 +1,19 @@
 import { tmpdir } from "node:os";
-import type { Reporter } from "../change/context.js";
-import { TailraceError } from "../change/errors.js";
-import type { TableData, TableSource } from "../change/rows/source.js";
-import { Selection, warnOfUnusedIncludes } from "../change/selection.js";
-import type { Source, SourceData } from "../change/source.js";
-import type { Target } from "../change/target.js";
-import { readCheckpoint } from "../pipeline/state.js";
-import { documentOrigin } from "../verify/documents.js";
-import type { Origin } from "../verify/origin.js";
-import { type Plan, Run } from "../verify/run.js";
-import { tableOrigin } from "../verify/tables.js";
-import { sourceConnector } from "./adapters.js";
-import { attendedInbox, mend, type Repair } from "./mend/mend.js";
-import { RejectFile } from "./rejects.js";
-import { NoticeReporter } from "./reporter.js";
+import type { Reporter } from "../../change/context.js";
+import { TailraceError } from "../../change/errors.js";
+import type { TableData, TableSource } from "../../change/rows/source.js";
+import { Selection, warnOfUnusedIncludes } from "../../change/selection.js";
+import type { Source, SourceData } from "../../change/source.js";
+import type { Target } from "../../change/target.js";
+import { readCheckpoint } from "../../pipeline/state.js";
+import { documentOrigin } from "../../verify/documents.js";
+import type { Origin } from "../../verify/origin.js";
+import { type Plan, Run } from "../../verify/run.js";
+import { tableOrigin } from "../../verify/tables.js";
+import { sourceConnector } from "../adapters.js";
+import { attendedInbox, mend, type Repair } from "../mend/mend.js";
+import { NoticeReporter } from "../reporter.js";
+import { targetContext } from "../target-context.js";
 import {
   type CheckedVerify,
   checkVerifyOptions,
@@ -21,7 +21,7 @@ import {
   type Totals,
   type VerifyOptions,
   type VerifyResult,
-} from "./verify-options.js";
+} from "./options.js";
 import {
   catalogsIn,
   heedOtherWriter,
@@ -31,7 +31,7 @@ import {
   requireSameShape,
   rulesFor,
   shapedTarget,
-} from "./verify-target.js";
+} from "./target.js";
 
 const COUNTS = ["compared", "missing", "extra", "different", "notYetApplied", "unsettled"] as const;
 
@@ -67,13 +67,12 @@ async function planFor<Item>(
   reporter: Reporter,
 ): Promise<Plan<Item>> {
   const { sync, sample, list, wait, onProgress = () => {} } = checked;
-  const { timeout, state: stateFolder, writers, readers, maxRate, signal = new AbortController().signal } = sync;
+  const { readers, maxRate, signal = new AbortController().signal } = sync;
   const holds = source.holds ?? "documents";
   const connector = await shapedTarget(checked, holds, reporter);
   const { label } = connector;
-  const rejects = new RejectFile(label, sync, reporter);
-  const connectTarget = (name = sync.name): Promise<Target> =>
-    connector.connect({ reporter, timeout, name, stateFolder, writers, rejects });
+  const context = targetContext(label, sync, reporter);
+  const connectTarget = (name = sync.name): Promise<Target> => connector.connect({ ...context, name });
   const target = await connectTarget();
   const checkpoint = readCheckpoint(await target.readState().finally(() => target.close()), label);
   if (checkpoint) requireOwnCheckpoint(checkpoint, source, label);

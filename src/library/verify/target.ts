@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
-import type { Reporter } from "../change/context.js";
-import { isSameDeployment } from "../change/deployment.js";
-import { TailraceError } from "../change/errors.js";
-import type { TableSource } from "../change/rows/source.js";
-import type { Holding, SelectionRules } from "../change/selection.js";
-import type { Source } from "../change/source.js";
-import type { Target } from "../change/target.js";
-import { pipelineOf } from "../pipeline/group/state.js";
-import { checkShapes } from "../pipeline/shapes.js";
-import { Catalog, type Checkpoint, readCheckpoint } from "../pipeline/state.js";
-import { type TargetConnector, targetConnector } from "./adapters.js";
-import { schemeOf } from "./address.js";
-import { shaped } from "./sync.js";
-import type { CheckedVerify } from "./verify-options.js";
+import type { Reporter } from "../../change/context.js";
+import { isSameDeployment } from "../../change/deployment.js";
+import { TailraceError } from "../../change/errors.js";
+import type { TableSource } from "../../change/rows/source.js";
+import type { Holding, SelectionRules } from "../../change/selection.js";
+import type { Source } from "../../change/source.js";
+import type { Target } from "../../change/target.js";
+import { pipelineOf } from "../../pipeline/group/state.js";
+import { checkShapes } from "../../pipeline/shapes.js";
+import { Catalog, type Checkpoint, readCheckpoint } from "../../pipeline/state.js";
+import { type TargetConnector, targetConnector } from "../adapters.js";
+import { schemeOf } from "../address.js";
+import { shaped } from "../sync.js";
+import type { CheckedVerify } from "./options.js";
 
 const READABLE = /^(mongodb|mysql|mariadb|postgres|sqlite|solr|opensearch|elasticsearch)/;
 
