@@ -51,4 +51,6 @@ export interface Shaping {
   readonly marks: ShapeList;
   /** Shapes go by the source's names, and a target hears only its own. So each pair is told before its first write. */
   name(source: string, target: string): void;
+  /** How many records a shape kept out of the target, of the page that a `load` was given. */
+  filteredOutOf(page: object): number;
 }

@@ -30,9 +30,12 @@ function statusLine(progress: Progress, withBar: boolean): string {
   return `${paint("bold", printable(target))}: ${parts.join(", ")}`;
 }
 
-export function summaryLine({ target, position, consistent, copied, noun, applied, rejected }: Progress): string {
+export function summaryLine(progress: Progress): string {
+  const { target, position, consistent, copied, filtered = 0, noun, applied, rejected } = progress;
+  const leftOut = filtered > 0 ? ` and ${formatCount(filtered)} filtered out` : "";
+  const copy = copied > 0 ? `${counted(copied - filtered, noun)} copied${leftOut}, ` : "";
   const refused = rejected > 0 ? `, ${counted(rejected, noun)} refused and set aside` : "";
-  const work = `${copied > 0 ? `${counted(copied, noun)} copied, ` : ""}${counted(applied, "change")} applied`;
+  const work = `${copy}${counted(applied, "change")} applied`;
   const where = position ? `, at ${position}` : "";
   const state = consistent ? where : "; not yet consistent, run again to go on";
   return `${paint("bold", printable(target))}: ${work}${refused}${state}.`;

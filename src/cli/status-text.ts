@@ -64,8 +64,9 @@ function relayText({ bytes, limit, paused }: NonNullable<Status["relay"]>): stri
   return paused ? `${use}, full and paused` : use;
 }
 
-function copyText({ copied, toCopy, noun, copyRate, secondsLeft = 0 }: TargetStatus): string | undefined {
-  if (copied >= toCopy) return copied > 0 ? `${counted(copied, noun)}` : undefined;
+function copyText({ copied, filtered = 0, toCopy, noun, copyRate, secondsLeft = 0 }: TargetStatus): string | undefined {
+  const leftOut = filtered > 0 ? `, and ${formatCount(filtered)} filtered out` : "";
+  if (copied >= toCopy) return copied > 0 ? counted(copied - filtered, noun) + leftOut : undefined;
   const pace = copyRate ? `, ${formatCount(copyRate)}/s, ${formatSpan(secondsLeft)} left` : "";
   const share = copied / toCopy;
   return `${bar(share, "cyan")} ${Math.floor(share * 100)}%, ${formatCount(copied)} of ${counted(toCopy, noun)}${pace}`;

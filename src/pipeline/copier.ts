@@ -51,6 +51,8 @@ export abstract class Copier<Session extends Ledger, Item extends { ns: string }
       progress.copied,
       pending.reduce((sum, { copy }) => sum + copy.copied, 0),
     );
+    const filtered = pending.reduce((sum, { copy }) => sum + (copy.filtered ?? 0), 0);
+    if (filtered > (progress.filtered ?? 0)) progress.filtered = filtered;
     progress.toCopy =
       progress.copied + pending.reduce((sum, { copy }) => sum + Math.max(0, copy.estimated - copy.copied), 0);
     const tasks = pending.flatMap(({ ns, copy }) => copy.ranges.map((range, index) => ({ ns, copy, range, index })));
@@ -102,19 +104,22 @@ export abstract class Copier<Session extends Ledger, Item extends { ns: string }
     for (const change of page.changes) change.ns = name;
     const needsTurn = !this.loadsSideBySide || this.session.detour.flow !== undefined;
     if (!needsTurn) await this.load(ns, name, page.changes);
+    const filtered = (): number => this.session.shaping?.filteredOutOf(page.changes) ?? 0;
     await this.session.turns.run(async () => {
       if (needsTurn) await this.load(ns, name, page.changes);
+      if (filtered() > 0) copy.filtered = (copy.filtered ?? 0) + filtered();
       copy.ranges[index] = page.rest;
       copy.copied += page.changes.length;
       catalog.update(ns, {});
       await this.session.save();
     });
     this.session.gauges.copiedBytes += page.bytes;
-    this.count(page.changes.length);
+    this.count(page.changes.length, filtered());
   }
 
-  private count(records: number): void {
+  private count(records: number, filtered: number): void {
     const { progress } = this.session;
+    if (filtered > 0) progress.filtered = (progress.filtered ?? 0) + filtered;
     this.copiedNow += records;
     progress.copied += records;
     progress.toCopy = Math.max(progress.toCopy, progress.copied);

@@ -79,7 +79,7 @@ export abstract class Ledger<From extends Source | TableSource = Source | TableS
   readonly comparer: Comparer | undefined;
   readonly turns = new Turns();
   readonly detour = new Detour();
-  private readonly shaping: Shaping | undefined;
+  readonly shaping: Shaping | undefined;
   private readonly inbox: Inbox | undefined;
   private lastWishes: Wishes | undefined;
 

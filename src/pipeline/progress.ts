@@ -11,7 +11,10 @@ export interface Progress {
   consistent: boolean;
   /** What the source's records are called. */
   noun: "document" | "row";
+  /** Records that the copy has read. */
   copied: number;
+  /** How many of those a shape kept out of the target, if any. */
+  filtered?: number | undefined;
   /** The source's estimate of all that there is to copy. */
   toCopy: number;
   /** Records a second, and the time left at that rate, while copying. */

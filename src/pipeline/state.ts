@@ -94,7 +94,7 @@ export interface Tracked {
   twinId?: string | undefined;
   isView?: boolean | undefined;
   /** What is left to copy, and how far the copy is. An empty range is a finished one. */
-  copy?: { ranges: string[]; copied: number; estimated: number } | undefined;
+  copy?: { ranges: string[]; copied: number; estimated: number; filtered?: number } | undefined;
   /** The log cannot bring it up to date, so its changes are left out. Unless the log drops it, it is copied again. */
   isLost?: boolean | undefined;
   /** In place of a copy, what the target holds is compared with the source, and only what differs is written. */

@@ -113,6 +113,7 @@ export class ShapedRows implements RowWriter {
 
   async load(ns: string, changes: RowChange[], mayExist: boolean): Promise<void> {
     const shaped = this.shapes.of(ns) ? await this.shaped(changes, () => false) : changes;
+    this.shapes.noteKept(changes, shaped);
     if (shaped.length > 0) await this.inner.load(ns, shaped, mayExist);
   }
 

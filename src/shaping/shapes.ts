@@ -20,6 +20,7 @@ const KEEPS_NOTHING: ShapeRecipe = {
 export class Shapes implements Shaping {
   readonly marks: ShapeList<Rule>;
   private readonly byTarget = new Map<string, { source: string; shape: Shape | undefined }>();
+  private readonly filtered = new WeakMap<object, number>();
 
   constructor(
     rules: Rule[],
@@ -35,6 +36,14 @@ export class Shapes implements Shaping {
       this.reporter.warn(`Several shapes match ${source}. Only the first applies, that of ${first.match.join(", ")}.`);
     const recipe = this.marks.withholds(source) ? KEEPS_NOTHING : first?.shape;
     this.byTarget.set(target, { source, shape: recipe && { ...recipe, sourceNs: source } });
+  }
+
+  noteKept(page: unknown[], kept: unknown[]): void {
+    this.filtered.set(page, page.length - kept.length);
+  }
+
+  filteredOutOf(page: object): number {
+    return this.filtered.get(page) ?? 0;
   }
 
   /** By the name in the target. */

@@ -84,6 +84,7 @@ export class ShapedTarget implements Target {
       const { op, origin, key, keyText } = change;
       if (record) shaped.push({ op, ns, origin, key, keyText, after: toBson(record) });
     }
+    this.shapes.noteKept(changes, shaped);
     if (shaped.length > 0) await this.inner.load(ns, shaped);
   }
 

@@ -42,8 +42,12 @@ describeWithServers("shaped documents", { mongodb: true, postgres: true }, () =>
     const flags = shaped(s, { match: "users", where, [kind]: paths });
     const stages = [{ $match: where }, { $project: Object.fromEntries(paths.map((path) => [path, flag])) }];
     await users().insertMany(range(42, user));
-    await s.once(TARGETS, flags);
+    const { stderr } = await s.once(TARGETS, flags);
     await expectAsServerShapes(stages);
+    const kept = await users().countDocuments(where);
+    expect(stderr.match(/\d+ documents copied.*out/g)).toEqual(
+      TARGETS.map(() => `${kept} documents copied and ${42 - kept} filtered out`),
+    );
 
     await users().insertMany(range(42, (index) => user(100 + index)));
     await users().updateMany(

@@ -26,7 +26,7 @@ describeWithServers("shaped rows", { mysql: [defaultMysqlVersion], postgres: tru
       `SELECT id, kind, IF(phone IS NULL, NULL, '***') AS phone, nick AS name, price ${more} FROM ${table} WHERE kind <> 0`;
     await s.sql(`CREATE TABLE t (id INT PRIMARY KEY, kind INT, password TEXT, phone INT, nick VARCHAR(9), price DECIMAL(5,2));
       CREATE TABLE plain (id INT PRIMARY KEY, password TEXT); INSERT INTO t VALUES ${people(0)}`);
-    await s.once(STORES, flags);
+    expect((await s.once(STORES, flags)).stderr).toContain(": 20 rows copied and 10 filtered out");
     await expectAsServerShapes(STORES, { t: select("t"), plain: "SELECT * FROM plain" });
 
     await s.sql(`SET binlog_row_image = ${image}; INSERT INTO t VALUES ${people(100)}; INSERT INTO plain VALUES (1, 'shown');
