@@ -18,6 +18,8 @@ export interface Rejection {
 export interface Rejects {
   /** How many this run has recorded. */
   readonly count: number;
+  /** Whether any, of this run or an earlier one, wait to be offered again. */
+  readonly areListed?: boolean;
   /** Stops the pipeline, or returns once they are recorded durably. */
   add(rejections: Rejection[]): void;
   /** What earlier runs recorded, in groups. It is forgotten once the last group has been dealt with. */

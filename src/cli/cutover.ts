@@ -26,18 +26,34 @@ function uncopiedLine({ what, names }: CutoverResult["neverCopied"][number]): st
   return `  ${what}${names.length > 0 ? `: ${printable(names.slice(0, NAMES_SHOWN).join(", "))}${more}` : ""}`;
 }
 
-function cutoverLines({ time, source, targets, neverCopied }: CutoverResult): string[] {
+function cutoverLines({ time, source, selection, targets, neverCopied }: CutoverResult): string[] {
+  // Under a rename, the same patterns would select other names on the way back.
+  const kept = selection?.rename.length === 0 ? selection : undefined;
+  const flags = (["include", "exclude"] as const).flatMap(
+    (flag) => kept?.[flag].flatMap((glob) => [`--${flag}`, glob]) ?? [],
+  );
   const reversals = targets.flatMap(({ target, reverseFrom }) => {
     if (!reverseFrom) return [];
     // The old source may hold a checkpoint from an earlier move, which would beat --from.
     const name = `back-${time.replace(/\D/g, "").slice(0, 14)}`;
-    const words = ["sync", target, source, "--from", reverseFrom, "--name", name, "--state", `.tailrace-${name}`];
+    const words = [
+      "sync",
+      target,
+      source,
+      ...flags,
+      "--from",
+      reverseFrom,
+      "--name",
+      name,
+      "--state",
+      `.tailrace-${name}`,
+    ];
     return `  ${paint("cyan", `tailrace ${printable(words.map(inShell).join(" "))}`)}`;
   });
   const wayBack = [
     "",
     `${paint("bold", "To keep a way back")}, sync in the other direction.`,
-    "Add your passwords, options and selection, with any --rename reversed:",
+    `Give each address its password and options${kept ? "" : ", and add the selection, with --rename reversed"}:`,
     ...reversals,
   ];
   return [

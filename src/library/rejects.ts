@@ -32,6 +32,14 @@ export class RejectFile implements Rejects {
     this.path = join(settings.state, "rejects", `${target.replace(/\W+/g, "-").slice(0, 80)}-${hash}.jsonl`);
   }
 
+  private get takenPath(): string {
+    return `${this.path}.retrying`;
+  }
+
+  get areListed(): boolean {
+    return existsSync(this.path) || existsSync(this.takenPath);
+  }
+
   add(rejections: Rejection[]): void {
     const [first] = rejections;
     if (!first) return;
@@ -61,7 +69,7 @@ export class RejectFile implements Rejects {
   }
 
   async *takeRecorded(): AsyncGenerator<Rejection[]> {
-    const taken = `${this.path}.retrying`;
+    const taken = this.takenPath;
     // What an interrupted retry left comes first. Whatever is refused again is recorded anew.
     if (existsSync(taken)) yield* drain(taken);
     if (!existsSync(this.path)) return;

@@ -1,6 +1,7 @@
 import type { FailureKind } from "../change/errors.js";
 import type { Handover, Uncopied } from "../change/hand-over.js";
 import type { Position } from "../change/position.js";
+import type { SelectionRules } from "../change/selection.js";
 import type { Progress } from "../pipeline/progress.js";
 
 // Times are ISO times. What is not known is left out, and a limit that does not exist is `Infinity`: `null` in JSON.
@@ -75,6 +76,8 @@ export interface HandedOver extends Handover {
 export interface CutoverResult {
   time: string;
   source: string;
+  /** What was replicated. A sync in the other direction must not take more. */
+  selection?: SelectionRules | undefined;
   targets: HandedOver[];
   neverCopied: Uncopied[];
 }

@@ -143,6 +143,7 @@ describeWithMongo("watching a sync from MongoDB", () => {
     expect(result.neverCopied).toContainEqual({ what: "users", names: [`${s.name}.app`] });
     const { stdout } = expectSuccess(await run(inFolder(s, "cutover")));
     expect(stdout).toMatch(new RegExp(`TTL is on for the index at_1.*${s.name}.drafts.*--from \\d+:\\d+`, "s"));
+    expect(stdout).toMatch(new RegExp(`tailrace sync .* --include '?${s.name}\\S* --exclude '\\*.drafts' --from`));
     expectFailure(await s.tryOnce(["mongodb"], ["--exclude", "*.drafts"]), 2, /was cut over at/);
     const checked = await check({
       source: s.source.uri,

@@ -1,4 +1,5 @@
 import { afterEach, expect, it } from "vitest";
+import { RejectFile } from "../../dist/library/rejects.js";
 import { killAll, run } from "../support/cli.js";
 import { defaultMysqlVersion as version } from "../support/programs.js";
 import { describeWithServers, itWhenLong } from "../support/suites.js";
@@ -52,6 +53,31 @@ describeWithServers("watching a sync from MySQL", { mysql: [version] }, () => {
     startReverse(s, result, [s.mysql.uri, s.source.uri]);
     await until(async () => (await s.sql("SELECT * FROM notes WHERE n = 4")).length, "the write to come back");
     expect(await s.sql("SELECT n FROM audit ORDER BY n")).toEqual([{ n: 2 }, { n: 3 }, { n: 4 }]);
+  });
+
+  it("cuts over with no AUTO_INCREMENT value left to be given out twice", async () => {
+    await s.sql(`${TABLE}; CREATE TABLE jobs (id BIGINT UNSIGNED AUTO_INCREMENT PRIMARY KEY)`);
+    const site = await startServing(s, ["mysql"]);
+    await site.untilFollowing();
+    await s.sql(`BEGIN; INSERT INTO jobs VALUES (9007199254740994); DELETE FROM jobs; COMMIT`);
+    const result = await jsonOf(inFolder(s, "cutover"));
+    expectSuccess(await site.running.exited);
+
+    const ids = `SELECT CAST(id AS CHAR) id FROM ${s.name}.jobs`;
+    await s.mysql.query(`INSERT INTO ${s.name}.jobs VALUES ()`);
+    expect(await s.mysql.query(ids)).toEqual([{ id: "9007199254740995" }]);
+    expect(result.targets[0].finished).toEqual([expect.stringMatching(/AUTO_INCREMENT.*\.jobs/)]);
+    startReverse(s, result, [s.mysql.uri, s.source.uri]);
+    await until(async () => (await s.sql(ids)).length, "the write to come back");
+  });
+
+  itWhenLong("names at a cutover the records that an earlier run set aside", async () => {
+    await s.sql(TABLE);
+    const settings = { onReject: "record", state: s.file("state"), name: s.name };
+    new RejectFile(`sqlite:${s.sqlite}`, settings, { warn() {} }).add([{ ns: `${s.name}.t`, key: "2", reason: "no" }]);
+    await (await startServing(s, ["sqlite"])).untilFollowing();
+    const [{ notes }] = (await jsonOf(inFolder(s, "cutover"))).targets;
+    expect(notes).toContainEqual(expect.stringMatching(/has refused records/));
   });
 
   itWhenLong("has no lag on an idle source, and notices a frozen target though there is nothing to write", async () => {

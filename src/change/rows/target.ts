@@ -61,6 +61,8 @@ export interface Replica {
     naming: Naming,
     owns: (targetNs: string) => boolean,
   ): Promise<void>;
+  /** At a cutover: lets no table give out an `AUTO_INCREMENT` value below these. Gives those that would have. */
+  raiseCounters(counters: ReadonlyMap<string, bigint>): Promise<string[]>;
   /** At a cutover: lets the programs that `owns` is true of work as they did in the source. It may be called again. */
   handOver(owns: (targetNs: string) => boolean): Promise<Handover>;
 }

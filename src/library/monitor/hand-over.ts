@@ -1,6 +1,8 @@
-import type { Reporter, SourceContext } from "../../change/context.js";
+import type { Address, Reporter, SourceContext } from "../../change/context.js";
 import { messageOf } from "../../change/errors.js";
-import type { Handover, Uncopied } from "../../change/hand-over.js";
+import { someOf } from "../../change/findings.js";
+import type { Uncopied } from "../../change/hand-over.js";
+import type { Replica } from "../../change/rows/target.js";
 import type { Holding } from "../../change/selection.js";
 import { SKIP_PREFIX } from "../../change/skips.js";
 import type { Target } from "../../change/target.js";
@@ -33,6 +35,8 @@ interface Job {
   late: number;
 }
 
+const sourceOf = ({ options }: Job): Address => parseAddress(options.source[0] as string);
+
 function contextOf({ options, reporter }: Job): SourceContext {
   return { reporter, timeout: options.timeout, scratchFolder: options.state };
 }
@@ -47,16 +51,22 @@ async function reverseOf(job: Job, address: string): Promise<Pick<HandedOver, "r
   }
 }
 
-async function finish(target: Target, holds: Holding, stored: Map<string, string>): Promise<Handover | undefined> {
-  if (holds === "documents") return target.handOver?.();
-  return (await target.rows?.())?.replica?.handOver((ns) => stored.has(`program:${ns}`));
+async function raiseCounters(job: Job, replica: Replica, catalog: Catalog): Promise<string[]> {
+  const { counters } = await import("../../sources/mysql/inspect/counters.js");
+  const ofSource = await counters(sourceOf(job), contextOf(job), job.main.settings.selection);
+  const named = [...ofSource].flatMap(([ns, next]) => {
+    const tracked = catalog.get(ns);
+    return tracked ? [[tracked.target, next] as const] : [];
+  });
+  const raised = await replica.raiseCounters(new Map(named));
+  return raised.length > 0 ? [`AUTO_INCREMENT goes on from the source's value in ${someOf(raised)}.`] : [];
 }
 
 function gaps({ rejects }: Endpoints, stored: Map<string, string>, late: number): string[] {
   const skipped = [...stored.keys()].filter((key) => key.startsWith(SKIP_PREFIX)).length;
   return [
     skipped > 0 && `It went without ${counted(skipped, "transaction")}. \`tailrace verify\` shows what it lacks.`,
-    Boolean(rejects?.count) && `It refused ${counted(rejects?.count ?? 0, "record")}, listed in the state folder.`,
+    Boolean(rejects?.areListed) && "It has refused records, which are listed under rejects/ in the state folder.",
     late > 0 && "The source was written to as the sync stopped. `tailrace verify` shows whether anything is missing.",
   ].filter((note) => note !== false);
 }
@@ -67,13 +77,19 @@ async function prepare(job: Job, lane: Endpoints, target: Target, address = "") 
   await target.takeOver();
   const stored = await target.readState();
   const checkpoint = readCheckpoint(stored, lane.label) as Checkpoint;
-  // Taken before events and TTL are on, so that a sync from there misses nothing that they do.
+  const replica = holds === "tables" ? (await target.rows?.())?.replica : undefined;
+  const raised = replica ? await raiseCounters(job, replica, new Catalog(stored)) : [];
+  // Taken after those ALTERs, which would hide their tables' columns from a sync that begins there. And before events
+  // and TTL are on, so that it misses nothing that they do.
   const isTwin = address !== "" && sourceHolds(address) === holds;
   const reverse = isTwin ? await reverseOf(job, address) : { notes: [] };
-  const done = await finish(target, holds, stored);
+  const done = await (holds === "tables"
+    ? replica?.handOver((ns) => stored.has(`program:${ns}`))
+    : target.handOver?.());
   const own = done?.notes ?? [];
   const notes = [...(isTwin && done ? own : [ONLY_RECORDS[holds]]), ...gaps(lane, stored, job.late), ...reverse.notes];
-  const report = { target: lane.label, position: checkpoint.bookmark?.position, finished: done?.finished ?? [] };
+  const finished = [...raised, ...(done?.finished ?? [])];
+  const report = { target: lane.label, position: checkpoint.bookmark?.position, finished };
   return {
     report: { ...report, ...reverse, notes } satisfies HandedOver,
     mark: (cutOver: string) => target.commit(stateChanges({ ...checkpoint, cutOver }, new Catalog(new Map()))),
@@ -81,9 +97,8 @@ async function prepare(job: Job, lane: Endpoints, target: Target, address = "") 
 }
 
 async function neverCopied(job: Job): Promise<Uncopied[]> {
-  const { options, source, main } = job;
-  const address = parseAddress(options.source[0] as string);
-  const all = await (await UNCOPIED[source.holds]()).uncopied(address, contextOf(job), main.settings.selection);
+  const { source, main } = job;
+  const all = await (await UNCOPIED[source.holds]()).uncopied(sourceOf(job), contextOf(job), main.settings.selection);
   return [...all.filter(({ names }) => names?.length !== 0), { what: "the server's own settings", names: [] }];
 }
 
@@ -100,7 +115,14 @@ export async function handOver(job: Job): Promise<CutoverResult> {
     }
     const time = new Date().toISOString();
     for (const { mark } of prepared) await mark(time);
-    return { time, source: source.label ?? "", targets: prepared.map(({ report }) => report), neverCopied: uncopied };
+    const targets = prepared.map(({ report }) => report);
+    return {
+      time,
+      source: source.label ?? "",
+      selection: main.settings.selection.rules,
+      targets,
+      neverCopied: uncopied,
+    };
   } finally {
     await Promise.allSettled(open.map((target) => target.close()));
   }

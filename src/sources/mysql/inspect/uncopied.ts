@@ -18,13 +18,16 @@ export async function uncopied(
   try {
     const accounts = await connection.rows<{ name: string }>(ACCOUNTS).catch(ignoring(Errno.tableDenied));
     const everything = new Selection({ include: [], exclude: [], rename: [] }, false, "tables");
-    const leftOut = (await listObjects(connection))
+    const objects = await listObjects(connection);
+    const sequences = objects.filter(({ kind, ns }) => kind === "sequence" && selection.has(ns)).map(({ ns }) => ns);
+    const leftOut = objects
       .filter(
         ({ keyword, ns }) => (keyword === "TABLE" || keyword === "VIEW") && everything.has(ns) && !selection.has(ns),
       )
       .map(({ ns }) => ns);
     return [
       { what: "users, with their roles and grants", names: accounts?.map(({ name }) => name) },
+      { what: "the counters of sequences, which SETVAL must raise before they are used", names: sequences },
       { what: "tables and views that are not selected", names: leftOut },
     ];
   } finally {

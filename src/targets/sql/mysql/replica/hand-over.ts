@@ -2,6 +2,7 @@ import type { Handover } from "../../../../change/hand-over.js";
 import { tableNamespace } from "../../../../change/rows/table.js";
 import { Errno, hasErrno } from "../../../../drivers/mysql/errors.js";
 import { quoteName, quoteTable, quoteText } from "../../../../drivers/mysql/quote.js";
+import { counterOf } from "../../../../formats/ddl/counter.js";
 import type { Session } from "../session.js";
 import type { Guards } from "./guards.js";
 
@@ -26,6 +27,19 @@ async function enable(session: Session, { d, n, definer, mode, coll }: HeldEvent
     if (!hasErrno(error, Errno.privilegeDenied)) throw error;
     return `The event ${ns} is still disabled, since only its definer or an administrator may enable it.`;
   }
+}
+
+/** A row that came and went within a batch never reached the target, and so did not move its counter. */
+export async function raiseCounters(session: Session, counters: ReadonlyMap<string, bigint>): Promise<string[]> {
+  const raised: string[] = [];
+  for (const [ns, next] of counters) {
+    const [shown] = await session.rows<Record<"Create Table", string>>(`SHOW CREATE TABLE ${quoteTable(ns)}`);
+    const definition = shown?.["Create Table"] ?? "";
+    if (counterOf(definition) >= next || !definition.includes(" AUTO_INCREMENT")) continue;
+    await session.query(`ALTER TABLE ${quoteTable(ns)} AUTO_INCREMENT = ${next}`);
+    raised.push(ns);
+  }
+  return raised;
 }
 
 /** Gives the pipeline's triggers their own bodies back, and lets its events run. */

@@ -17,7 +17,7 @@ import { hasErrno } from "../../../../drivers/mysql/errors.js";
 import { Ddl } from "../replica/ddl.js";
 import { Definitions } from "../replica/definitions.js";
 import { Guards } from "../replica/guards.js";
-import { handOver } from "../replica/hand-over.js";
+import { handOver, raiseCounters } from "../replica/hand-over.js";
 import { Programs } from "../replica/programs.js";
 import { Replayer } from "../replica/replayer.js";
 import { Statements } from "../replica/statements.js";
@@ -63,6 +63,7 @@ class MysqlRowWriter implements RowWriter {
     this.replica = {
       execute: (change, naming) => this.statements.execute(change, naming),
       forgo: (change) => this.statements.forgo(change),
+      raiseCounters: (counters) => raiseCounters(parts.session, counters),
       handOver: (owns) => handOver(parts.session, this.guards, owns),
       install: async (databases, wanted, naming, owns) => {
         const setDatabases = async (): Promise<void> => {
