@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { expectFailure, range, useScenario } from "../support/scenario.js";
 import { describeWithMongo } from "../support/suites.js";
+import { until } from "../support/wait.js";
 
 describeWithMongo("a sharded cluster as a target", () => {
   const s = useScenario({ target: { shards: 2 } });
@@ -50,6 +51,17 @@ describeWithMongo("a sharded cluster as a target", () => {
     await s.once(["mongodb"]);
     await s.expectEqual(["mongodb"]);
     expect(Math.min(...(await heldBy()))).toBeGreaterThan(0);
+  });
+
+  it("replaces a document that has a field with no name, and leaves the mongos running", async () => {
+    await shardTarget({ _id: "hashed" });
+    await items().insertOne({ _id: 1 });
+    await s.once(["mongodb"]);
+    await items().replaceOne({ _id: 1 }, { "": 1 });
+    const sync = s.start(["mongodb"], ["--once"]);
+    await until(() => !sync.running || !s.target.mongos.running);
+    expect(s.target.mongos.signal).toBeNull();
+    await s.expectEqual(["mongodb"]);
   });
 
   it("stops at a document that the shard key cannot place", async () => {

@@ -24,10 +24,14 @@ export function hasEmptyTimestamp(document: Buffer): boolean {
   return false;
 }
 
-/** A replacement also refuses a top-level name that begins with `$`. A literal in a pipeline is stored as it is. */
+/**
+ * A replacement also refuses a top-level name that begins with `$`, and an empty one aborts a debug build of mongos 8.
+ * A literal in a pipeline is stored as it is.
+ */
 function needsLiteral(document: Buffer): boolean {
   for (const field = new Field(document); field.next(); ) {
-    if (document[field.head + 1] === DOLLAR || field.timestamp() === 0n) return true;
+    const initial = document[field.head + 1];
+    if (initial === DOLLAR || initial === 0 || field.timestamp() === 0n) return true;
   }
   return false;
 }
