@@ -40,6 +40,7 @@ const POPULATE_BATCH = 500;
  * `kinds` and `without` list kinds, or the groups "documents", "transactions", "ddl" and "special".
  * With `plainKeys`, every `_id` is an integer, an ObjectId, or a string that looks like neither.
  * With `withoutV`, no field is called `$v`, which can abort a secondary of 5.0.
+ * With `throughMongos`, no replacement has a field with an empty name, which aborts a debug build of mongos 8.
  * `tolerate(error)` names further errors to pass over, such as those of an election that the test causes.
  */
 export class Workload {
@@ -62,7 +63,8 @@ export class Workload {
 
     this.client = client;
     this.seed = seed;
-    this.random = Object.assign(new Random(seed), { plainKeys: options.plainKeys, withoutV: options.withoutV });
+    const { plainKeys, withoutV, throughMongos } = options;
+    this.random = Object.assign(new Random(seed), { plainKeys, withoutV, throughMongos });
     this.#databases = databases.map((name) => client.db(name));
     this.places = this.#databases.flatMap((db) => collections.map((name) => this.place(name, db)));
     this.#tolerate = tolerate;

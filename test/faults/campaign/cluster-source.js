@@ -11,6 +11,11 @@ const SHARDED = [
 ];
 const ZONES = 200;
 const PARCELS = 20;
+/**
+ * The cursor of a killed copy keeps a shard from deleting orphans, and a chunk that comes back waits for that.
+ * If its donor then fails over, 5.0 blocks the collection until the cursor expires. So cursors expire soon.
+ */
+const BRIEF_CURSORS = ["cursorTimeoutMillis=15000", "enableTimeoutOfInactiveSessionCursors=true"];
 
 /** What a cluster refuses and a replica set does not. */
 const CLUSTER_REFUSALS = new Map([
@@ -25,11 +30,12 @@ const CLUSTER_REFUSALS = new Map([
 const tolerate = (error) => error instanceof MongoServerError && CLUSTER_REFUSALS.has(error.code);
 
 export class ClusterSource extends MongodbSource {
-  counts = { moves: 0, keyChanges: 0, mongosAborts: 0 };
+  counts = { moves: 0, keyChanges: 0 };
 
   async start(own) {
     const { version, seed } = this.options;
-    const cluster = own(await startCluster({ ...SET_OPTIONS, version, shards: [this.members, 1] }));
+    const args = [...SET_OPTIONS.args, ...BRIEF_CURSORS.flatMap((setting) => ["--setParameter", setting])];
+    const cluster = own(await startCluster({ ...SET_OPTIONS, args, version, shards: [this.members, 1] }));
     Object.assign(this, { server: cluster, set: cluster.shards[0], random: new Random(seed) });
     const mongos = { host: cluster.host, port: Number(cluster.host.split(":")[1]) };
     await this.serve(own, [mongos, ...[cluster.config, ...cluster.shards].flatMap(({ members }) => members)]);
@@ -40,7 +46,7 @@ export class ClusterSource extends MongodbSource {
     const parcel = (_, _id) => ({ _id, zone: this.random.below(ZONES), hops: [] });
     await this.parcels.insertMany(Array.from({ length: PARCELS }, parcel));
     // That kind asks the server for a parameter which a mongos lacks.
-    await this.populate({ tolerate, without: ["multiEntryTransaction"] });
+    await this.populate({ tolerate, throughMongos: true, without: ["multiEntryTransaction"] });
     await cluster.admin.command({ balancerStart: 1 });
   }
 
@@ -53,6 +59,8 @@ export class ClusterSource extends MongodbSource {
       const [database, name] = ns.split(/\.(.*)/);
       try {
         await client.db(database).collection(name).createIndex({ _id: "hashed" });
+        // 5.0 forgets this when the database is dropped.
+        await admin.command({ enableSharding: database });
         await admin.command({ shardCollection: ns, key: { _id: "hashed" } });
       } catch (error) {
         // It may have a unique index or a collation by now.
@@ -81,21 +89,18 @@ export class ClusterSource extends MongodbSource {
     this.counts.moves += moved;
   }
 
-  /** The workload alone can abort a mongos of 8.0. */
-  async #reviveMongos() {
-    if (this.server.mongos.signal !== "SIGABRT") return;
-    this.counts.mongosAborts++;
-    await this.server.mongos.start();
-  }
-
   chores() {
     return [
       ...super.chores(),
       { pause: 1000, act: () => this.#shardAll() },
       { pause: 200, act: () => this.#changeKeys() },
       { pause: 500, act: () => this.#moveChunk() },
-      { pause: 100, act: () => this.#reviveMongos() },
     ];
+  }
+
+  processes() {
+    const { mongos, config, shards } = this.server ?? {};
+    return mongos ? [mongos, ...[config, ...shards].flatMap(({ members }) => members)] : [];
   }
 
   serverOffers() {

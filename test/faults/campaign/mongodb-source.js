@@ -54,11 +54,12 @@ export class MongodbSource {
     }
   }
 
-  async populate({ tolerate = () => false, without = [] } = {}) {
+  async populate({ tolerate = () => false, without = [], throughMongos } = {}) {
     const { seed, hasSearch, writes = {} } = this.options;
     const { client } = this.server;
     const common = {
       plainKeys: hasSearch,
+      throughMongos,
       withoutV: this.members > 1 && this.server.version.startsWith("5."),
       without: [...without, ...(writes.without ?? []), ...(hasSearch ? FOR_SEARCH.without : [])],
       tolerate: (error) => isFailover(error) || tolerate(error),
@@ -205,11 +206,22 @@ export class MongodbSource {
     return compare[kind]();
   }
 
-  /** The last words of members that are down, which may explain a failure. */
+  async longOperations() {
+    const { inprog } = await admin(this.server, { currentOp: 1, secs_running: { $gte: 10 }, op: { $ne: "none" } });
+    return inprog.map(({ shard, secs_running, waitingForLock, msg, command }) =>
+      JSON.stringify({ shard, secs_running, waitingForLock, msg, command }).slice(0, 300),
+    );
+  }
+
+  processes() {
+    return this.set?.members ?? [];
+  }
+
+  /** The last words of servers that are down, which may explain a failure. */
   crashes() {
-    const fatal = ({ logFile }) => readFileSync(logFile, "utf8").match(/"s":"F".{0,500}/g) ?? [];
-    const down = this.set?.members.filter(({ running }) => !running) ?? [];
-    return down.map((member) => `${member.host} is down: ${fatal(member).slice(0, 3).join("\n")}`);
+    const fatal = (logFile) => readFileSync(logFile, "utf8").match(/"s":"F".{0,500}/g) ?? [];
+    const down = this.processes().filter(({ running }) => !running);
+    return down.map(({ logFile }) => `The server of ${logFile} is down: ${fatal(logFile).slice(0, 3).join("\n")}`);
   }
 
   /** The collections that no DDL touches. */

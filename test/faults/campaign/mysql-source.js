@@ -108,6 +108,12 @@ export class MysqlSource {
     return differences.map((text) => text.slice(`${kind}: `.length));
   }
 
+  async longOperations() {
+    const sessions = await this.server.query(`SELECT time, state, LEFT(info, 300) AS info
+      FROM information_schema.processlist WHERE command = 'Query' AND time >= 10`);
+    return sessions.map((session) => JSON.stringify(session));
+  }
+
   /** The tables that the workload never drops or empties. */
   lasting() {
     return this.#lasting;

@@ -14,15 +14,13 @@ import { Writer } from "./writer.js";
 const SOURCES = { mongodb: MongodbSource, cluster: ClusterSource, mysql: MysqlSource };
 const PHASE = /copying|catching up|indexing|following/g;
 const PATIENCE_MS = 90_000;
+const NAG_MS = 30_000;
 const FULL_DISK_MS = 3000;
 
 const increment = (counts, key) => Object.assign(counts, { [key]: (counts[key] ?? 0) + 1 });
 const tail = (text) => text.slice(-3000);
 
-async function inTime(work) {
-  const late = sleep(2 * PATIENCE_MS, "late", { ref: false });
-  if ((await Promise.race([work, late])) === "late") throw new Error("It hangs. Is the source's workload locked out?");
-}
+const isLate = async (work, ms) => (await Promise.race([work, sleep(ms, "late", { ref: false })])) === "late";
 
 /**
  * `source` is "mongodb", "cluster" or "mysql", `targets` are kinds, and `faults` is how many to inject, of these `kinds`.
@@ -38,14 +36,12 @@ export async function runCampaign(given) {
     await run.play();
   } catch (error) {
     failures.push(`${run.stage}: ${error.message}`, ...(run.source.crashes?.() ?? []));
-  } finally {
-    await run.tearDown();
   }
+  if (await isLate(run.tearDown(), PATIENCE_MS)) failures.push("The servers did not stop.");
   return { failures: [...failures, ...(run.reader?.faults ?? [])], ...run.summary() };
 }
 
 class Run {
-  stage = "setting up";
   injected = [];
   /** For each target at each fault, the last phase that it had shown. */
   struckWhile = {};
@@ -67,7 +63,33 @@ class Run {
     this.writer = new Writer(this.source);
   }
 
-  async setUp() {
+  /** Every part of a run has a time limit, and says what it is waiting for while it lasts. */
+  async #inTime(stage, work) {
+    this.stage = stage;
+    this.#say(stage);
+    for (let waited = NAG_MS; await isLate(work, NAG_MS); waited += NAG_MS) {
+      const text = `Still waiting after ${waited / 1000} s. ${await this.#activity()}`;
+      if (waited >= 2 * PATIENCE_MS) throw new Error(text);
+      this.#say(text);
+    }
+  }
+
+  #say(text) {
+    this.options.onOutput?.(`${new Date().toISOString()} ${text}\n`);
+  }
+
+  async #activity() {
+    const asking = this.source.longOperations().catch(({ message }) => [message]);
+    const operations = await Promise.race([asking, sleep(5000, ["It does not answer."])]);
+    const writer = this.writer.isInStep ? "in a step" : "between steps";
+    return [`The workload is ${writer}. Long operations on the source: ${operations.length}`, ...operations].join("\n");
+  }
+
+  setUp() {
+    return this.#inTime("setting up", this.#startServers());
+  }
+
+  async #startServers() {
     const { source, version, targets, kinds } = this.options;
     const own = (thing) => this.#owned.unshift(thing) && thing;
     const newDisk = (name) => {
@@ -125,13 +147,11 @@ class Run {
     this.writer.startChores();
     this.#start(rounds[0]);
     for (const [index, round] of rounds.entries()) {
-      this.stage = `round ${index} (${round.faults.map(({ kind, on }) => `${kind} of ${on}`).join(", ")})`;
-      this.options.onOutput?.(`${new Date().toISOString()} ${this.stage}\n`);
-      await inTime(this.#round({ ...round, next: rounds[index + 1] ?? round }, offers));
+      const stage = `round ${index} (${round.faults.map(({ kind, on }) => `${kind} of ${on}`).join(", ")})`;
+      await this.#inTime(stage, this.#round({ ...round, next: rounds[index + 1] ?? round }, offers));
     }
-    this.stage = "the end";
-    await inTime(this.source.finish());
-    await this.#compare();
+    await this.#inTime("the workload's last steps", this.source.finish());
+    await this.#inTime("the comparison", this.#compare());
   }
 
   async #round(round, offers) {

@@ -2,6 +2,7 @@ import { sleep } from "../../support/wait.js";
 
 /** Writes to the source: the seeded workload, and the source's chores beside it. */
 export class Writer {
+  isInStep = false;
   #source;
   #step = Promise.resolve();
   #held;
@@ -17,7 +18,9 @@ export class Writer {
     for (let left = steps; left > 0; left--) {
       while (this.#held) await this.#held;
       this.#step = this.#source.step();
+      this.isInStep = true;
       await this.#step;
+      this.isInStep = false;
       await sleep(5);
     }
   }

@@ -118,5 +118,6 @@ export function randomDocument(random, id = randomId(random)) {
 
 /** A document for `replaceOne`, which refuses top-level names that start with a dollar. It leaves `_id` as it is. */
 export function randomReplacement(random) {
-  return new Map([...randomDocument(random, null)].filter(([name]) => name !== "_id" && !name.startsWith("$")));
+  const isKept = (name) => name !== "_id" && !name.startsWith("$") && !(name === "" && random.throughMongos);
+  return new Map([...randomDocument(random, null)].filter(([name]) => isKept(name)));
 }
