@@ -10,13 +10,19 @@ export interface ShapeMark {
   code?: string | undefined;
 }
 
+/** A shape of this run. */
+export interface ActiveMark extends ShapeMark {
+  /** Whether it may keep records or values from the target. */
+  hides?: boolean | undefined;
+}
+
 /** The server fills these for `$out` and the like, and then gives them their real name. */
 const STAGING = /^[^.]+\.tmp(\.agg_out\.[\da-f-]{36}$|\w{5}\.(renameCollection$|convertToCapped\.))/;
 /** Its hashes are no shape's, so what is renamed from under it is copied again. */
 const WITHHELD: ShapeMark = { match: [], print: "withheld", code: "withheld" };
 
 /** Shapes in their order. The first that matches a namespace is its only one. */
-export class ShapeList<Item extends ShapeMark = ShapeMark> {
+export class ShapeList<Item extends ActiveMark = ActiveMark> {
   private readonly matchers: Selection[];
 
   constructor(readonly items: Item[] = []) {
@@ -32,7 +38,7 @@ export class ShapeList<Item extends ShapeMark = ShapeMark> {
     return STAGING.test(ns) && this.items.some(({ print }) => print);
   }
 
-  of(ns: string): ShapeMark | undefined {
+  of(ns: string): ActiveMark | undefined {
     return this.withholds(ns) ? WITHHELD : this.matching(ns)[0];
   }
 

@@ -15,7 +15,7 @@ import { Turns } from "./mending/turns.js";
 import { holdsUncopiedData, matcher, Wishes } from "./mending/wanted.js";
 import type { Progress } from "./progress.js";
 import type { Settings } from "./settings.js";
-import { warnOfUnusedShapes } from "./shapes.js";
+import { checkRenamedShape, warnOfUnusedShapes } from "./shapes.js";
 import { Catalog, type Checkpoint, stateChanges, type Tracked } from "./state.js";
 import type { Throttle } from "./throttle.js";
 import type { Stops } from "./time/stops.js";
@@ -171,10 +171,9 @@ export abstract class Ledger<From extends Source | TableSource = Source | TableS
     if (limit) reporter.warn(`${this.progress.target} gets ${records} as they are now, which may be ${limit}.`);
   }
 
-  warnIfShapeIsLeft(from: string, to: string): void {
-    const marks = this.shaping?.marks;
-    if (marks?.of(from)?.print && !marks.withholds(from) && !marks.of(to))
-      this.shared.reporter.warn(`${from} is renamed to ${to}, which no shape matches. It is copied with every field.`);
+  /** Comes before the new name is tracked, since a namespace that the target holds cannot be given a shape. */
+  checkRename(from: string, to: string): void {
+    if (this.shaping) checkRenamedShape(this.shaping, from, to, this.progress.target, this.shared.reporter);
   }
 
   /** Whether the target can follow a rename by giving what it holds the new name. */

@@ -29,6 +29,28 @@ export function checkShapes(
   }
 }
 
+/** Shapes go by name, so a rename may end one. What it has kept from the target could not be called back. */
+export function checkRenamedShape(
+  { marks }: Shaping,
+  from: string,
+  to: string,
+  target: string,
+  reporter: Reporter,
+): void {
+  const shape = marks.of(from);
+  if (!shape?.print || marks.withholds(from) || marks.of(to)) return;
+  const cause = `${from} is renamed to ${to}, which no shape matches.`;
+  if (shape.hides) {
+    throw new TailraceError(
+      "stopped",
+      `${cause} ${target} would get what the old name's shape hides.`,
+      `Add ${to} to that shape's match, or leave it out with --exclude. A shape with only a match copies every field.`,
+      { ns: from },
+    );
+  }
+  reporter.warn(`${cause} It is copied with every field.`);
+}
+
 /** A misspelled pattern would let a namespace through unshaped. */
 export function warnOfUnusedShapes(shaping: Shaping | undefined, namespaces: string[], reporter: Reporter): void {
   if (!shaping || namespaces.length === 0) return;

@@ -47,6 +47,11 @@ export function hiddenPaths({ exclude, mask, hash }: ShapeRecipe): Path[] {
   return [...exclude, ...mask, ...hash];
 }
 
+/** Whether a shape may keep any record or value from the target. */
+export function hidesData(shape: ShapeRecipe): boolean {
+  return Boolean(shape.where ?? shape.transform ?? shape.include) || hiddenPaths(shape).length > 0;
+}
+
 export function unshapeable(cause: string, ns?: string): TailraceError {
   return new TailraceError("stopped", cause, "Change its shape in the config, then copy again with --resync.", { ns });
 }

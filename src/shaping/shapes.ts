@@ -1,11 +1,11 @@
 import type { Reporter } from "../change/context.js";
 import type { LiftedColumn } from "../change/lifted.js";
-import { ShapeList, type ShapeMark, type Shaping } from "../change/shaping.js";
+import { type ActiveMark, ShapeList, type Shaping } from "../change/shaping.js";
 import { liftedCell } from "./lift.js";
 import type { Shape, ShapeRecipe } from "./shape.js";
 import { membersOf } from "./tree.js";
 
-export interface Rule extends ShapeMark {
+export interface Rule extends ActiveMark {
   /** Without one, what matches is left as it is. */
   shape: ShapeRecipe | undefined;
 }

@@ -205,7 +205,7 @@ describeWithServers("shaped documents", { mongodb: true, postgres: true }, () =>
     ]);
   });
 
-  it("keep secrets in while the server fills a collection under another name, and warn when one leaves its shape", async () => {
+  it("keep secrets in while the server fills a collection under another name", async () => {
     const flags = shaped(s, { match: "users", exclude: "password" });
     const other = s.source.client.db(`${s.name}_other`).collection("raw");
     await other.insertOne({ _id: 1, password: "secret", n: 1 });
@@ -219,9 +219,23 @@ describeWithServers("shaped documents", { mongodb: true, postgres: true }, () =>
     expect((await s.once(["mongodb", "jsonl"], flags)).stderr).not.toMatch(/no shape matches/);
     expect([await stored(), await stored("plain")]).toEqual([[{ _id: 1, n: 1 }], [{ _id: 1, n: 1 }]]);
     expect(readFileSync(s.jsonl, "utf8")).not.toContain("secret");
+  });
 
+  it("stop at a rename out of a shape that hides, until the config has the new name", async () => {
+    const hiding = { match: "users", exclude: "password" };
+    await users().insertOne({ _id: 1, password: "secret" });
+    await s.once(["mongodb"], shaped(s, hiding));
     await users().rename("old");
-    expect((await s.once(["mongodb"], flags)).stderr).toMatch(/renamed to .*old, which no shape matches/);
+    const stopped = await s.tryOnce(["mongodb"], shaped(s, hiding));
+    expectFailure(stopped, 1, /renamed to .*old, which no shape matches/, /position +\d+:\d+/, /Add .*old to that/);
+    expect([await stored(), await stored("old")]).toEqual([[{ _id: 1 }], []]);
+
+    const both = [hiding, { ...hiding, match: "old" }];
+    await s.once(["mongodb"], shaped(s, ...both));
+    expect([await stored(), await stored("old")]).toEqual([[], [{ _id: 1 }]]);
+    await s.db.renameCollection("old", "open");
+    await s.once(["mongodb"], shaped(s, ...both, { match: "open" }));
+    expect(await stored("open")).toEqual([{ _id: 1, password: "secret" }]);
   });
 
   it("hide a name that holds the path's dots, and stop at a path to a place in an array", async () => {

@@ -102,6 +102,26 @@ describeWithServers("shaped rows", { mysql: [defaultMysqlVersion], postgres: tru
     expect(query(s.sqlite, `SELECT * FROM "${s.name}.t"`)).toEqual([{ id: 1 }]);
   });
 
+  it("stop at a rename out of a shape that hides, but not at a swap through a third name", async () => {
+    const shapes = [
+      { match: "t*", mask: "password" },
+      { match: "plain", rename: { password: "word" } },
+    ];
+    const held = (name) => query(s.sqlite, `SELECT * FROM "${s.name}.${name}"`);
+    await s.sql(`CREATE TABLE t1 (id INT PRIMARY KEY, password TEXT); CREATE TABLE t2 LIKE t1; CREATE TABLE plain LIKE t1;
+      INSERT INTO t1 VALUES (1, 'secret')`);
+    await s.once(["sqlite"], shaped(s, ...shapes));
+    await s.sql("RENAME TABLE t1 TO swap, t2 TO t1, swap TO t2, plain TO bare");
+    expect((await s.once(["sqlite"], shaped(s, ...shapes))).stderr).toMatch(/bare, .* It is copied with every field/);
+    expect(held("t2")).toEqual([{ id: 1, password: "***" }]);
+
+    await s.sql("ALTER TABLE t2 RENAME TO old");
+    expectFailure(await s.tryOnce(["sqlite"], shaped(s, ...shapes)), 1, /t2 is renamed to .*old/, /position +\S+:\d+/);
+    expect(() => held("old")).toThrow(/no such table/);
+    await s.once(["sqlite"], shaped(s, ...shapes, { match: "old", exclude: "password" }));
+    expect(held("old")).toEqual([{ id: 1 }]);
+  });
+
   it("remove a changed row that only an earlier transform let through", async () => {
     const running = (body) => shaped(s, { match: "t", transform: transformFile(s, body) });
     await s.sql("CREATE TABLE t (id INT PRIMARY KEY, n INT); INSERT INTO t VALUES (1, 0), (2, 0), (3, 1)");

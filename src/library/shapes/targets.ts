@@ -6,7 +6,7 @@ import { TailraceError } from "../../change/errors.js";
 import type { Holding } from "../../change/selection.js";
 import { importUserModule } from "../../drivers/user-code.js";
 import { ShapeSyntaxError } from "../../shaping/path.js";
-import type { ShapeRecipe, Transform } from "../../shaping/shape.js";
+import { hidesData, type ShapeRecipe, type Transform } from "../../shaping/shape.js";
 import { type Rule, Shapes } from "../../shaping/shapes.js";
 import { ShapedTarget } from "../../shaping/target.js";
 import { type TargetConnector, targetConnector } from "../adapters.js";
@@ -91,7 +91,7 @@ async function loadRule(
     const isIdle = Object.values(work).every((value) => value === undefined);
     if (isIdle) return { match, targets, shape: undefined };
     const identity = { ...work, transform: transform && true, key: work.hash && keyPrint };
-    return { match, targets, shape, code, print: sha256(JSON.stringify(identity, canonical)) };
+    return { match, targets, shape, code, hides: hidesData(shape), print: sha256(JSON.stringify(identity, canonical)) };
   });
 }
 

@@ -53,6 +53,7 @@ async function rename(session: Session, change: DdlChange, to: string): Promise<
   const { ns: from, origin } = change;
   const { selection } = shared.settings;
   if (!selection.has(to)) return drop(session, from, change);
+  session.checkRename(from, to);
   if (!selection.has(from)) {
     const remedy = `Start over with --resync, with ${from} selected too.`;
     return copyRenamed(session, change, to, "and its documents were not selected under the old name", remedy);
@@ -63,7 +64,6 @@ async function rename(session: Session, change: DdlChange, to: string): Promise<
     return drop(session, from, change);
   }
   if (!session.canRename(from, to)) {
-    session.warnIfShapeIsLeft(from, to);
     const remedy = "Go on from the live source, which can copy it again.";
     await copyRenamed(session, change, to, `and what ${session.progress.target} holds cannot take that name`, remedy);
     return drop(session, from, change);

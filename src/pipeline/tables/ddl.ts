@@ -31,6 +31,18 @@ export function isUnrepeatable(
   return numbersRows || (movesRows && /\bIGNORE\b/i.test(statement.text));
 }
 
+/** By each renamed table's last name, its first. One statement may swap two tables through a third name. */
+function firstNames(effects: readonly Effect[]): Map<string, string> {
+  const names = new Map<string, string>();
+  for (const effect of effects) {
+    if (effect.action !== "rename" || effect.isView) continue;
+    const first = names.get(effect.ns) ?? effect.ns;
+    names.delete(effect.ns);
+    names.set(effect.to, first);
+  }
+  return names;
+}
+
 /** Follows one statement of DDL, in the catalog and in the target. The caller commits before `apply` and after it. */
 export class SchemaStep {
   /** For the target, with its names. */
@@ -44,6 +56,7 @@ export class SchemaStep {
   /** Enters the names that will be written. Once that is committed, what a crash leaves under them is known as ours. */
   async claimNames(): Promise<void> {
     const { session, change } = this;
+    for (const [to, from] of firstNames(change.effects)) if (session.isSelected(to)) session.checkRename(from, to);
     for (const effect of change.effects) {
       if (effect.action === "unknown" && session.isSelected(effect.ns)) throw notUnderstood(effect);
       const isNew = effect.action === "create" || (effect.action === "rename" && !effect.isView);
@@ -167,7 +180,6 @@ export class SchemaStep {
       this.drop(from);
     }
     if (!session.isSelected(to)) return;
-    session.warnIfShapeIsLeft(from, to);
     session.enter(to, { target: session.targetName(to), isLost: tracked?.isLost });
     session.lose(to, `it was renamed from ${from}${tracked ? "" : ", which is not selected"}`);
   }
