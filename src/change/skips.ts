@@ -1,5 +1,6 @@
 import type { Origin } from "./change.js";
 import type { Position } from "./position.js";
+import { isText, optional, readStored, withFields } from "./stored-format.js";
 import type { Target } from "./target.js";
 
 /** A transaction that a target could not take. It is stored as JSON, in the target and in the state folder. */
@@ -38,6 +39,17 @@ export async function storeRecord(target: Target, key: string, record: Stop): Pr
 }
 
 export type Marked = Pick<Stop, "position" | "transaction" | "committed">;
+
+const MARKED = { position: isText, transaction: optional(isText), committed: isText };
+const isStop = withFields({ ...MARKED, ns: optional(isText), key: optional(isText), cause: isText });
+
+export function readStop(text: string, target: string): Stop {
+  return readStored(text, `The record of the last stop in ${target}`, isStop);
+}
+
+export function readMarked(text: string, target: string): Marked {
+  return readStored(text, `The record of a transaction that ${target} goes without`, withFields(MARKED));
+}
 
 export function markOf({ position, transaction, time }: Origin): Marked {
   return { position, transaction, committed: new Date(time).toISOString() };

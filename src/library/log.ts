@@ -4,6 +4,7 @@ import type { Bookmark } from "../change/position.js";
 import type { TableLogRequest } from "../change/rows/source.js";
 import { Selection, warnOfUnusedIncludes } from "../change/selection.js";
 import type { RawEntry } from "../change/source.js";
+import { applyStateChanges } from "../change/target.js";
 import { stepsOf } from "../formats/lines/table-json.js";
 import { withoutFirst } from "../pipeline/queue.js";
 import { Retries } from "../pipeline/retry.js";
@@ -58,10 +59,7 @@ export class LogReader {
   }
 
   private remember(history: Map<string, string | null> | undefined): void {
-    for (const [name, value] of history ?? []) {
-      if (value === null) this.history.delete(name);
-      else this.history.set(name, value);
-    }
+    applyStateChanges(this.history, history);
   }
 
   /** Entries that hold a matching change. Those that hold none, such as no-ops, come unless a filter narrows the view. */

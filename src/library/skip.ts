@@ -1,5 +1,5 @@
 import { TailraceError } from "../change/errors.js";
-import { isSameTransaction, SKIP_PREFIX, type Skip, STOP_KEY, type Stop, storeRecord } from "../change/skips.js";
+import { isSameTransaction, readStop, SKIP_PREFIX, type Skip, STOP_KEY, storeRecord } from "../change/skips.js";
 import { readCheckpoint } from "../pipeline/state.js";
 import { withHeldState } from "./held-state.js";
 import type { SyncOptions } from "./options.js";
@@ -43,7 +43,7 @@ function skipInTarget(address: string, options: CheckedSync, skipped: string): P
     readCheckpoint(stored, label);
     const text = stored.get(STOP_KEY);
     if (!text) throw nothingToSkip(`${label}, under the name "${name}",`);
-    const stop: Stop = JSON.parse(text);
+    const stop = readStop(text, label);
     const skip = { ...stop, skipped };
     await storeRecord(target, SKIP_PREFIX + stop.position, skip);
     return { name, target: label, ...skip };

@@ -1,7 +1,16 @@
 import type { Bookmark, Position } from "../change/position.js";
 import type { Holding, SelectionRules } from "../change/selection.js";
 import type { ShapeMark, Shaping } from "../change/shaping.js";
-import { hasFormat, readStored, requireKnownFormat } from "../change/stored-format.js";
+import {
+  hasFormat,
+  isNumber,
+  isText,
+  listOf,
+  optional,
+  readStored,
+  requireKnownFormat,
+  withFields,
+} from "../change/stored-format.js";
 import type { StateChanges } from "../change/target.js";
 import type { Runner } from "./mending/port.js";
 
@@ -109,6 +118,11 @@ export interface Tracked {
   looseUntil?: Bookmark | undefined;
 }
 
+const isTracked = withFields({
+  target: isText,
+  copy: optional(withFields({ ranges: listOf(isText), copied: isNumber })),
+});
+
 const CHECKPOINT = "checkpoint";
 export const COLLECTION = "collection:";
 
@@ -125,7 +139,7 @@ export class Catalog {
   ) {
     for (const [key, value] of stored)
       if (key.startsWith(COLLECTION))
-        this.set(key.slice(COLLECTION.length), readStored(value, `The target's entry ${key}`));
+        this.set(key.slice(COLLECTION.length), readStored(value, `The target's entry ${key}`, isTracked));
     this.changed.clear();
   }
 

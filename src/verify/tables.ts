@@ -2,6 +2,7 @@ import type { Dependent, RowChange, TableChange } from "../change/rows/change.js
 import { identityOf, rowAfter } from "../change/rows/fold.js";
 import { cellsOf, type Row } from "../change/rows/row.js";
 import type { TableData, TableSource } from "../change/rows/source.js";
+import { applyStateChanges } from "../change/target.js";
 import { LOG_LIMITS, type Logged, type Origin } from "./origin.js";
 import { originalTable } from "./pair.js";
 
@@ -69,10 +70,7 @@ export function tableOrigin(source: TableSource, data: TableData): Origin<Row> {
       for await (const chunk of source.read({ ...request, limits: LOG_LIMITS, purpose: "apply" })) {
         yield chunk.changes.flatMap(loggedBy);
         cursor.bookmark = chunk.bookmark ?? cursor.bookmark;
-        for (const [key, value] of chunk.history ?? []) {
-          if (value === null) cursor.history.delete(key);
-          else cursor.history.set(key, value);
-        }
+        applyStateChanges(cursor.history, chunk.history);
       }
     },
   };

@@ -39,7 +39,7 @@ for (const name of names) {
   const parser = PARSERS.find((each) => each.name === name);
   const counts = { accepted: 0, refused: 0 };
   const end = Date.now() + seconds * 1000;
-  const isOver = (index) => (seconds ? Date.now() > end : index >= parser.seeds.length + cases);
+  const isOver = (index) => (seconds ? Date.now() > end : index >= parser.seeds.length + cases * (parser.share ?? 1));
   for (let index = name === names[0] ? from : 0; !isOver(index); index++) {
     const input = inputOf(parser, series, index);
     writeSync(note, JSON.stringify({ name, index, counts }).padEnd(200), 0);

@@ -46,6 +46,17 @@ export const REFUSALS = [
   ["stop-file", "\nnull", /line 2/],
   ["state", "null", /The checkpoint in t is damaged/],
   ["state", '{"format":1}\n{', /entry collection:a.b is damaged/],
+  ["state", '{"format":1}\n{"target":"a.b","copy":{"ranges":1}}', /entry collection:a.b is damaged/],
+  ["lease", "null", /The lease in t is damaged/],
+  ["lease", '{"format":2}', /has format 2/],
+  ["stop-record", "{}", /last stop in t is damaged/],
+  ["document-range", '{"order":"index","from":"AAAA"}', /range of the copy is damaged/],
+  ["row-range", '{"after":["3"]}', /range of the copy is damaged/],
+  ["row-range", '{"after":["31","01","31","61","61"]}', /range of the copy is damaged/],
+  ["search-state", '{"epoch":1,"base":1,"changes":[]}', /The state in t is damaged/],
+  ["kafka-layout", '{"version":1,"decimals":"precise"}', /layout of the topics in .* is damaged/],
+  ["mysql-replies", Buffer.from("000000", "hex"), /malformed/],
+  ["mysql-replies", Buffer.from("ff", "hex"), /malformed/],
   ["schema-history", '{"foreignKeys":1}', /definition of d.t is damaged/],
 ];
 

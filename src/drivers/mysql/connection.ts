@@ -208,18 +208,10 @@ export class MysqlConnection {
       await this.sendFile(infile ?? []);
       packet = await this.next();
     }
-    if (packet[0] === Marker.ok) {
-      const cursor = new PacketCursor(packet, 1);
-      result.affectedRows = cursor.integer();
-      cursor.integer();
-      result.warnings = packet.readUInt16LE(cursor.at + 2);
-      if (cursor.at + 4 < packet.length) result.info = String(new PacketCursor(packet, cursor.at + 4).bytes());
-      return packet.readUInt16LE(cursor.at);
-    }
+    if (packet[0] === Marker.ok) return result.readOk(packet);
     result.columns = await this.readColumns(packet);
     for (packet = await this.next(); !isEnd(packet); packet = await this.next()) result.packets.push(packet);
-    result.warnings = packet.readUInt16LE(1);
-    return packet.readUInt16LE(3);
+    return result.readEnd(packet);
   }
 
   private async readColumns(count: Buffer): Promise<string[]> {

@@ -1,4 +1,5 @@
 import { type FailureKind, messageOf, TailraceError } from "../../change/errors.js";
+import { PacketCursor } from "./packets.js";
 
 export const Errno = {
   diskFull: 1021,
@@ -123,7 +124,7 @@ export function serverFailure(errno: number, text: string, { title, privileges }
 /** The same, from an error packet. */
 export function packetFailure(packet: Buffer, peer: Peer): MysqlError {
   const hasSqlState = packet[3] === 0x23;
-  return serverFailure(packet.readUInt16LE(1), packet.toString("utf8", hasSqlState ? 9 : 3), peer);
+  return serverFailure(new PacketCursor(packet, 1).uint(2), packet.toString("utf8", hasSqlState ? 9 : 3), peer);
 }
 
 /** The same, for an error that the driver met while connecting. */

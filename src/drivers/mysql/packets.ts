@@ -24,12 +24,16 @@ export class PacketCursor {
     if (this.at > this.packet.length) throw malformedPacket();
   }
 
+  /** Of a fixed size. */
+  uint(size: number): number {
+    this.skip(size);
+    return this.packet.readUIntLE(this.at - size, Math.min(size, 6));
+  }
+
   integer(): number {
     const first = this.packet[this.at++] as number;
     if (first < Marker.null) return first;
-    const size = first === 0xfc ? 2 : first === 0xfd ? 3 : 8;
-    this.skip(size);
-    return this.packet.readUIntLE(this.at - size, Math.min(size, 6));
+    return this.uint(first === 0xfc ? 2 : first === 0xfd ? 3 : 8);
   }
 
   bytes(): Buffer | null {

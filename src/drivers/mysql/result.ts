@@ -1,4 +1,4 @@
-import { cellsOfPacket } from "./packets.js";
+import { cellsOfPacket, PacketCursor } from "./packets.js";
 
 export type TextRow = Record<string, string | null>;
 
@@ -12,6 +12,25 @@ export class Result {
   warnings = 0;
   /** Such as "Records: 3  Deleted: 0  Skipped: 0  Warnings: 0". */
   info = "";
+
+  /** Takes in the packet that ends a statement with no rows, and gives the server's status flags. */
+  readOk(packet: Buffer): number {
+    const cursor = new PacketCursor(packet, 1);
+    this.affectedRows = cursor.integer();
+    // The last id that was inserted.
+    cursor.integer();
+    const status = cursor.uint(2);
+    this.warnings = cursor.uint(2);
+    if (cursor.at < packet.length) this.info = String(cursor.bytes());
+    return status;
+  }
+
+  /** The same, for the packet after its rows. */
+  readEnd(packet: Buffer): number {
+    const cursor = new PacketCursor(packet, 1);
+    this.warnings = cursor.uint(2);
+    return cursor.uint(2);
+  }
 
   /** Cells as the server sent them. */
   bytes(): (Buffer | null)[][] {

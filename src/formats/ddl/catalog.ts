@@ -1,5 +1,5 @@
 import { splitTableNamespace, tableNamespace } from "../../change/rows/table.js";
-import { readStored } from "../../change/stored-format.js";
+import { isText, listOf, optional, readStored, withFields } from "../../change/stored-format.js";
 import type { Entries, StoredForeignKey, StoredProgram } from "./model.js";
 
 type Kind = keyof Entries;
@@ -23,10 +23,7 @@ function ownersOf(entry: Entries[Kind] | undefined): string[] {
   return entry && "on" in entry && entry.on ? [entry.on] : [];
 }
 
-function hasSoundKeys(entry: Entries[Kind]): boolean {
-  const foreignKeys = "foreignKeys" in entry ? entry.foreignKeys : [];
-  return Array.isArray(foreignKeys) && foreignKeys.every((key) => typeof key?.parent === "string");
-}
+const isEntry = withFields({ foreignKeys: optional(listOf(withFields({ parent: isText }))) });
 
 /** The entries of the schema history, and which of them have changed. An entry is replaced, never edited. */
 export class Catalog {
@@ -70,7 +67,7 @@ export class Catalog {
     for (const owner of ownersOf(all.get(name))) {
       if (index?.get(owner)?.delete(name) && index.get(owner)?.size === 0) index.delete(owner);
     }
-    if (json) all.set(name, readStored(json, `The stored definition of ${name}`, hasSoundKeys));
+    if (json) all.set(name, readStored(json, `The stored definition of ${name}`, isEntry));
     else all.delete(name);
     for (const owner of ownersOf(all.get(name))) index?.set(owner, (index.get(owner) ?? new Set<string>()).add(name));
   }

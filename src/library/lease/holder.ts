@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { readFileSync, readlinkSync, statSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { requireKnownFormat } from "../../change/stored-format.js";
+import { TailraceError } from "../../change/errors.js";
+import { hasFormat, isNumber, isText, objectIn, requireKnownFormat, withFields } from "../../change/stored-format.js";
 import { readIfThere, replaceFile } from "../../drivers/small-file.js";
 
 const FORMAT = 1;
@@ -22,6 +23,8 @@ export interface Holder {
   /** Rises with each renewal, so that no two clocks need agree. */
   beat?: number;
 }
+
+const isHolder = withFields({ format: isNumber, run: isText, folder: isText, host: isText, pid: Number.isInteger });
 
 /** It moves with the folder, to another path or host, but a copy of the folder gets another. */
 function folderIdentity(folder: string): string {
@@ -47,9 +50,11 @@ export function newHolder(folder: string, yields: boolean): Holder {
 
 /** A lease of a later release may have a longer term, so it cannot be waited out. */
 export function readHolder(text: string, target: string): Holder {
-  const holder: Holder = JSON.parse(text);
-  requireKnownFormat(`The lease in ${target}`, holder.format, FORMAT);
-  return holder;
+  const holder = objectIn<Holder>(text);
+  if (holder && hasFormat(holder)) requireKnownFormat(`The lease in ${target}`, holder.format, FORMAT);
+  if (holder && isHolder(holder)) return holder;
+  const remedy = "Make sure that no process runs this pipeline, then delete its lease in the target.";
+  throw new TailraceError("stopped", `The lease in ${target} is damaged.`, remedy);
 }
 
 function hasEnded(pid: number): boolean {

@@ -3,6 +3,7 @@ import type { Reporter } from "../../change/context.js";
 import { TailraceError, TakenOver } from "../../change/errors.js";
 import type { Fence, LeaseStore } from "../../change/lease.js";
 import { Limiter } from "../../change/limiter.js";
+import { objectIn } from "../../change/stored-format.js";
 import { takenOver } from "../../targets/ownership.js";
 import { type Holder, isOutOfTheWay, readHolder } from "./holder.js";
 
@@ -114,7 +115,7 @@ export class Lease {
   private async ownText(store: LeaseStore): Promise<string | undefined> {
     const { self, name, label } = this.terms;
     const text = await store.read();
-    if (text === "" || (text && JSON.parse(text).run !== self.run)) this.loss.abort(takenOver(name, label));
+    if (text !== undefined && objectIn<Holder>(text)?.run !== self.run) this.loss.abort(takenOver(name, label));
     this.loss.signal.throwIfAborted();
     return text;
   }

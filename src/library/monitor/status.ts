@@ -1,5 +1,5 @@
 import { TailraceError } from "../../change/errors.js";
-import { STOP_KEY, type Stop } from "../../change/skips.js";
+import { readStop, STOP_KEY, type Stop } from "../../change/skips.js";
 import type { Fault, Status, TargetStatus } from "../../monitor/status.js";
 import { initialProgress } from "../../pipeline/progress.js";
 import { Catalog, type Checkpoint, readCheckpoint } from "../../pipeline/state.js";
@@ -50,7 +50,7 @@ function statusInTarget(stored: Map<string, string>, label: string, name: string
     throw new TailraceError("usage", cause, "Check the address, and give the --name that sync has.");
   }
   const stop = stored.get(STOP_KEY);
-  const errors = stop ? [asFault(JSON.parse(stop), label)] : [];
+  const errors = stop ? [asFault(readStop(stop, label), label)] : [];
   return {
     name,
     state: checkpoint.cutOver ? "cut over" : stop ? "failed" : "unknown",

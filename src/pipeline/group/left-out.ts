@@ -1,5 +1,6 @@
 import type { RecordChange } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
+import { isText, listOf, readStored, withFields } from "../../change/stored-format.js";
 import type { Misfit } from "../../change/target.js";
 import { START_ANEW } from "./state.js";
 
@@ -14,6 +15,8 @@ interface Update {
   reason: Misfit["reason"];
 }
 
+const isUpdate = withFields({ ns: isText, key: isText, position: isText, reason: isText });
+
 const idOf = (ns: string, key: string): string => `${ns}\0${key}`;
 
 /**
@@ -25,7 +28,7 @@ export class LeftOut {
   private isChanged = false;
 
   constructor(stored: ReadonlyMap<string, string>) {
-    const updates: Update[] = JSON.parse(stored.get(KEY) ?? "[]");
+    const updates = readStored<Update[]>(stored.get(KEY) ?? "[]", "A partition's list of misfits", listOf(isUpdate));
     this.updates = new Map(updates.map((update) => [idOf(update.ns, update.key), update]));
   }
 

@@ -1,6 +1,14 @@
 import type { Cursor } from "../../change/group.js";
 import type { SelectionRules } from "../../change/selection.js";
-import { hasFormat, readStored, requireKnownFormat } from "../../change/stored-format.js";
+import {
+  hasFormat,
+  isNumber,
+  optional,
+  readStored,
+  recordOf,
+  requireKnownFormat,
+  withFields,
+} from "../../change/stored-format.js";
 
 /** Covers all that a group keeps in a target. */
 export const GROUP_FORMAT = 1;
@@ -38,8 +46,11 @@ export interface PartitionCheckpoint {
   asOf?: number | undefined;
 }
 
+const isCursor = recordOf(withFields({ offset: isNumber }));
+const isPartition = withFields({ cursor: isCursor, barriers: isNumber, inDoubt: optional(isCursor) });
+
 export function readPartition(text: string | undefined): PartitionCheckpoint {
-  return text === undefined ? { cursor: {}, barriers: 0 } : readStored(text, "A partition's checkpoint");
+  return text === undefined ? { cursor: {}, barriers: 0 } : readStored(text, "A partition's checkpoint", isPartition);
 }
 
 export function readGroup(text: string | undefined, target: string): GroupRecord | undefined {

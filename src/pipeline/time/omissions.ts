@@ -2,7 +2,7 @@ import type { Origin } from "../../change/change.js";
 import type { Chunk } from "../../change/chunk.js";
 import type { Bookmark } from "../../change/position.js";
 import type { TableSource } from "../../change/rows/source.js";
-import { isSameTransaction, type Marked, markOf, SKIP_PREFIX, type Skip } from "../../change/skips.js";
+import { isSameTransaction, type Marked, markOf, readMarked, SKIP_PREFIX, type Skip } from "../../change/skips.js";
 import type { Source } from "../../change/source.js";
 import type { Shared } from "../ledger.js";
 import { findExcluded } from "./exclusion.js";
@@ -23,7 +23,7 @@ export class Omissions {
   async open(source: Source | TableSource, stored: ReadonlyMap<string, string>, checkpoint?: Bookmark): Promise<void> {
     this.stored = stored;
     for (const [key, value] of stored)
-      if (key.startsWith(SKIP_PREFIX) && !this.marks.has(key)) this.marks.set(key, JSON.parse(value));
+      if (key.startsWith(SKIP_PREFIX) && !this.marks.has(key)) this.marks.set(key, readMarked(value, this.target));
     for (const text of this.shared.settings.excludeTransaction ?? []) {
       const key = EXCLUDED_PREFIX + text;
       if (this.marks.has(key)) continue;
@@ -31,7 +31,7 @@ export class Omissions {
       const known = stored.get(key);
       this.marks.set(
         key,
-        known ? JSON.parse(known) : markOf(await findExcluded(this.shared, source, text, checkpoint)),
+        known ? readMarked(known, this.target) : markOf(await findExcluded(this.shared, source, text, checkpoint)),
       );
     }
   }

@@ -10,7 +10,7 @@ import { secondsOf, toTimestamp } from "../../formats/oplog/timestamp.js";
 import { type History, type Listed, SourceCatalog } from "./catalog.js";
 import { Locator } from "./locator.js";
 import { majorityAfter } from "./oplog.js";
-import { planRanges, type Range, RangeMoved, rangePages, rangeQueries, wholePages } from "./ranges.js";
+import { planRanges, type Range, RangeMoved, rangePages, rangeQueries, readRange, wholePages } from "./ranges.js";
 
 const FETCH_PAGE_BYTES = 1024 * 1024;
 
@@ -65,7 +65,7 @@ export class MongoData implements SourceData {
   }
 
   copy(collection: CollectionRef, range: string, since: Position, pageBytes: number): AsyncIterable<CopyPage> {
-    return this.connection.explainEach(this.copyRange(collection, JSON.parse(range), since, pageBytes));
+    return this.connection.explainEach(this.copyRange(collection, readRange(range), since, pageBytes));
   }
 
   private async *copyRange(

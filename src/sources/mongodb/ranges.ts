@@ -1,11 +1,13 @@
 import { type Document, MaxKey } from "mongodb";
 import { BUCKETS_PREFIX, splitNamespace } from "../../change/change.js";
+import { isNumber, isObject, type Outline, optional, readStored, withFields } from "../../change/stored-format.js";
 import { type MongoConnection, type PageOptions, Wire } from "../../drivers/mongodb/connection.js";
 import { Code, hasCode, ignoring } from "../../drivers/mongodb/errors.js";
 import { idOf } from "../../drivers/mongodb/lookup.js";
 import { withRawFields } from "../../drivers/mongodb/raw.js";
 import { keyText } from "../../formats/bson/key.js";
 import { find } from "../../formats/bson/scan.js";
+import { validate } from "../../formats/bson/validate.js";
 import { amend, build, EMPTY_DOCUMENT } from "../../formats/bson/write.js";
 import type { Listed } from "./catalog.js";
 
@@ -38,6 +40,23 @@ const EQUAL_BOUNDS = [51175, 6137401];
 
 const storedKey = (document: Buffer): string => build({ _id: idOf(document) }).toString("base64");
 const bound = (key: string | undefined): Buffer | undefined => (key ? Buffer.from(key, "base64") : undefined);
+
+const isKey: Outline = (key) => {
+  const document = typeof key === "string" && bound(key);
+  return Boolean(document && !validate(document) && find(document, "_id"));
+};
+
+const isKeyed = withFields({ from: optional(isKey), below: optional(isKey) });
+const isNatural = withFields({ last: optional(withFields({ record: isNumber, key: isKey })) });
+
+export function readRange(text: string): Range {
+  return readStored(text, "A stored range of the copy", (range) => {
+    if (!isObject(range)) return false;
+    if (range.order === "natural") return isNatural(range);
+    const hasStart = range.from !== undefined || !range.fromIsCopied;
+    return (range.order === "index" || range.order === "buckets") && hasStart && isKeyed(range);
+  });
+}
 
 /** Cuts a collection into parts of about equal size. */
 export async function planRanges(

@@ -4,7 +4,7 @@ import type { LogRequest } from "../../change/source.js";
 import type { Entry } from "../../formats/oplog/entry.js";
 import { after as isAfter, toTimestamp } from "../../formats/oplog/timestamp.js";
 import type { Merged, ShardLog } from "../mongodb/cluster/merge.js";
-import type { ClusterPoint, Prepared, ShardPoint } from "../mongodb/cluster/point.js";
+import { type ClusterPoint, type Prepared, readClusterPoint, type ShardPoint } from "../mongodb/cluster/point.js";
 import type { ShardLogs } from "../mongodb/cluster/read.js";
 import { coversOplog, cursorFor, RecordedLookup } from "./oplog.js";
 import { entriesIn } from "./oplog-pages.js";
@@ -17,7 +17,7 @@ export interface LiveShards {
   preparedAt(ts: bigint, preparedBy: bigint): Promise<Record<string, Prepared>>;
 }
 
-const shardsOf = ({ cluster }: Bookmark): ClusterPoint["shards"] => (cluster ? JSON.parse(cluster).shards : {});
+const shardsOf = ({ cluster }: Bookmark): ClusterPoint["shards"] => (cluster ? readClusterPoint(cluster).shards : {});
 
 /** A point may lie between two shards' entries of one time. */
 export function coversShards(reach: Bookmark, point: Bookmark): boolean {
@@ -68,7 +68,7 @@ export class RecordedShards implements ShardLogs {
     // Only a bookmark tells what was under way, so a start that the user named is approached from the one before it.
     const { cluster, position } = request.after.cluster ? request.after : this.cursor.mark.point;
     this.beginsEarly = !request.after.cluster;
-    this.start = cluster ? JSON.parse(cluster) : { shards: {}, prepared: {}, told: [], movedViews: {} };
+    this.start = cluster ? readClusterPoint(cluster) : { shards: {}, prepared: {}, told: [], movedViews: {} };
     this.passed = toTimestamp(position);
     this.joinsAt = this.passed + 1n;
     for (const name of Object.keys(this.start.shards)) this.feedOf(name);

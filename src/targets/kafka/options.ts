@@ -1,6 +1,6 @@
 import type { Address } from "../../change/context.js";
 import { TailraceError } from "../../change/errors.js";
-import { requireKnownFormat } from "../../change/stored-format.js";
+import { damagedState, isNumber, readStored, requireKnownFormat, withFields } from "../../change/stored-format.js";
 import { KafkaAddress } from "../../drivers/kafka/address.js";
 import { COMPRESSIONS, type Compression } from "../../drivers/kafka/compression.js";
 
@@ -17,6 +17,17 @@ export interface Layout {
 }
 
 const DEFAULT_LAYOUT: Layout = { format: "debezium", schemas: true, decimals: "precise", "unsigned-bigints": "long" };
+
+const CHOICES = {
+  format: ["debezium", "tailrace"],
+  schemas: [true, false],
+  decimals: ["precise", "string", "double"],
+  "unsigned-bigints": ["long", "precise"],
+} as const;
+
+function isLayout(layout: Record<string, unknown>): boolean {
+  return Object.entries(CHOICES).every(([name, choices]) => choices.some((choice) => choice === layout[name]));
+}
 
 export class KafkaOptions {
   readonly address: KafkaAddress;
@@ -40,10 +51,10 @@ export class KafkaOptions {
     this.truncates = address.flag("truncates") ?? false;
     this.lookup = address.flag("lookup") ?? true;
     const layout = {
-      format: address.choice("format", ["debezium", "tailrace"]),
+      format: address.choice("format", CHOICES.format),
       schemas: address.flag("schemas"),
-      decimals: address.choice("decimals", ["precise", "string", "double"]),
-      "unsigned-bigints": address.choice("unsigned-bigints", ["long", "precise"]),
+      decimals: address.choice("decimals", CHOICES.decimals),
+      "unsigned-bigints": address.choice("unsigned-bigints", CHOICES["unsigned-bigints"]),
     };
     this.given = Object.fromEntries(Object.entries(layout).filter(([, value]) => value !== undefined));
     const idle = layout.format === "tailrace" && OF_DEBEZIUM.find((name) => address.options.has(name));
@@ -54,8 +65,14 @@ export class KafkaOptions {
   layout(stored: string | undefined): Layout {
     if (stored === undefined) return { ...DEFAULT_LAYOUT, ...this.given };
     const { title } = this.address;
-    const { version, ...layout }: Layout & { version: number } = JSON.parse(stored);
-    requireKnownFormat(`The layout of the topics in ${this.label}`, version, LAYOUT_VERSION);
+    const what = `The layout of the topics in ${this.label}`;
+    const { version, ...layout } = readStored<Layout & { version: number }>(
+      stored,
+      what,
+      withFields({ version: isNumber }),
+    );
+    requireKnownFormat(what, version, LAYOUT_VERSION);
+    if (!isLayout(layout)) throw damagedState(what);
     const changed = (Object.keys(this.given) as (keyof Layout)[]).find((name) => this.given[name] !== layout[name]);
     if (!changed) return layout;
     throw new TailraceError(

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { BSON } from "mongodb";
 import { inRuns } from "../../change/runs.js";
 import type { StateChanges } from "../../change/target.js";
+import { applyStateChanges } from "../../change/target.js";
 import { takenOver } from "../ownership.js";
 import { BOOKKEEPING, type TargetServer } from "./server.js";
 import type { Transaction } from "./transaction.js";
@@ -36,10 +37,7 @@ export class StateCollection {
     this.journal = new Map(documents.find(({ _id }) => _id.key === HEAD)?.journal);
     const state = new Map<string, string>();
     for (const { _id, value } of documents) if (_id.key !== HEAD) state.set(_id.key, value);
-    for (const [key, value] of this.journal) {
-      if (value === null) state.delete(key);
-      else state.set(key, value);
-    }
+    applyStateChanges(state, this.journal);
     this.own.clear();
     for (const [key, value] of state) if (key.startsWith(OWN)) this.own.set(key, value);
     for (const key of this.own.keys()) state.delete(key);

@@ -1,5 +1,6 @@
 import { type RecordChange, siteOf } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
+import { isText, listOf, readStored } from "../../change/stored-format.js";
 import type { Layout, Memory } from "./engine.js";
 
 /** What the ids of keys that are not text look like. A key that is text may look the same. */
@@ -11,6 +12,8 @@ const LOOKS = [
   // As Python writes them, in mongo-connector's layout.
   /^(True|False|None|nan|-?inf|b['"].*|\d{4}-\d\d-\d\d \d\d:.*|(Timestamp|M..Key|DBRef)\(.*\))$/s,
 ];
+
+const areTypes = listOf((type) => type === null || isText(type));
 
 /**
  * Turns one collection's keys into ids, which are text. It remembers which type of key each look of id has stood for,
@@ -25,7 +28,7 @@ export class Ids {
     private readonly memory: Memory,
     private readonly layout: Layout,
   ) {
-    this.types = JSON.parse(memory.notes.get(noteOf(ns)) ?? "[]");
+    this.types = readStored(memory.notes.get(noteOf(ns)) ?? "[]", `The target's note of the keys of ${ns}`, areTypes);
   }
 
   of(change: RecordChange): string {

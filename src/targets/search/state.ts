@@ -1,7 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { Limiter } from "../../change/limiter.js";
-import { requireKnownFormat } from "../../change/stored-format.js";
+import {
+  damagedState,
+  isNumber,
+  isText,
+  listOf,
+  optional,
+  readStored,
+  requireKnownFormat,
+  withFields,
+} from "../../change/stored-format.js";
 import type { StateChanges } from "../../change/target.js";
+import { applyStateChanges } from "../../change/target.js";
 import { takenOver } from "../ownership.js";
 import type { Memory, Shelf } from "./engine.js";
 
@@ -23,10 +33,10 @@ interface Head {
   changes: Entries;
 }
 
-function apply(entries: Map<string, string>, changes: Iterable<Entries[number]>): Map<string, string> {
-  for (const [key, value] of changes) value === null ? entries.delete(key) : entries.set(key, value);
-  return entries;
-}
+const areEntries = listOf(
+  (entry) => Array.isArray(entry) && isText(entry[0]) && (entry[1] === null || isText(entry[1])),
+);
+const isHead = withFields({ epoch: isNumber, base: optional((base) => base === 0 || base === 1), changes: areEntries });
 
 /** A pipeline's state in an engine that has no transactions. One write, of the head, makes each change take effect. */
 export class SearchState implements Memory {
@@ -45,17 +55,24 @@ export class SearchState implements Memory {
     return this.head.epoch;
   }
 
+  private get title(): string {
+    return `The state in ${this.label}`;
+  }
+
   private async readHead(): Promise<Head> {
-    const head: Head = JSON.parse((await this.shelf.get("head")) ?? '{"epoch":0,"changes":[]}');
-    requireKnownFormat(`The state in ${this.label}`, head.format ?? 1, FORMAT);
+    const text = (await this.shelf.get("head")) ?? '{"epoch":0,"changes":[]}';
+    const head = readStored<Head>(text, this.title, withFields({ format: optional(isNumber) }));
+    requireKnownFormat(this.title, head.format ?? 1, FORMAT);
+    if (!isHead(head)) throw damagedState(this.title);
     return { ...head, format: FORMAT };
   }
 
   async read(): Promise<Map<string, string>> {
     this.head = await this.readHead();
     const { base, changes } = this.head;
-    const entries: Entries = base === undefined ? [] : JSON.parse((await this.shelf.get(`base${base}`)) ?? "[]");
-    this.notes = apply(new Map(), [...entries, ...changes]);
+    const text = base === undefined ? "[]" : ((await this.shelf.get(`base${base}`)) ?? "");
+    const entries = readStored<Entries>(text, this.title, areEntries);
+    this.notes = applyStateChanges(new Map(), [...entries, ...changes]);
     const own = [...this.notes].filter(([key]) => key.startsWith(PIPELINE));
     return new Map(own.map(([key, value]) => [key.slice(PIPELINE.length), value]));
   }
@@ -94,12 +111,12 @@ export class SearchState implements Memory {
         // The new owner may have made the free base its own.
         if ((await this.readHead()).owner !== this.owner) throw takenOver(this.name, this.label);
         head = { ...head, base: head.base === 0 ? 1 : 0, changes: [] };
-        await this.shelf.put(`base${head.base}`, JSON.stringify([...apply(new Map(this.notes), changes)]), false);
+        await this.shelf.put(`base${head.base}`, JSON.stringify([...applyStateChanges(new Map(this.notes), changes)]), false);
       }
       const isStored = this.head.owner === this.owner && (await this.shelf.put("head", JSON.stringify(head), true));
       if (!isStored) throw takenOver(this.name, this.label);
       this.head = head;
-      apply(this.notes, changes);
+      applyStateChanges(this.notes, changes);
     });
   }
 }

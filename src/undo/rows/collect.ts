@@ -1,6 +1,7 @@
 import { TailraceError } from "../../change/errors.js";
 import type { RowChange, SchemaChange, TableChange } from "../../change/rows/change.js";
 import type { Column } from "../../change/rows/table.js";
+import { applyStateChanges } from "../../change/target.js";
 import { RowsFlag } from "../../formats/binlog/rows/rows-event.js";
 import { type Job, Refusals, shortened, Tally } from "../job.js";
 import { chunksIn, type Log, noSuchTransaction } from "../range.js";
@@ -22,13 +23,6 @@ export interface Usage {
 }
 
 type History = Map<string, string>;
-
-function remember(history: History, changes: Map<string, string | null> | undefined): void {
-  for (const [name, value] of changes ?? []) {
-    if (value === null) history.delete(name);
-    else history.set(name, value);
-  }
-}
 
 /** What a range of the log holds, and what of it cannot be reversed. */
 export class Collected {
@@ -52,7 +46,7 @@ export class Collected {
     const { job } = this;
     const { only } = job.range;
     for await (const chunk of chunksIn(log, job.range, job, { purpose, history: new Map(this.history) })) {
-      remember(this.history, chunk.history);
+      applyStateChanges(this.history, chunk.history);
       for (const change of chunk.changes) if (!only || change.origin.position === only) this.take(change);
     }
     if (only && this.isEmpty) throw noSuchTransaction(only);
@@ -139,7 +133,7 @@ async function historyBefore(log: Log<TableChange>, job: Job<TableChange>): Prom
   const after = { ...(await log.locate({ kind: "earliest" }, "before")), time: Number.MAX_SAFE_INTEGER };
   if (log.compare(after.position, job.range.after.position) >= 0) return history;
   for await (const chunk of chunksIn(log, { after, until: job.range.after }, job, { purpose: "show" }))
-    remember(history, chunk.history);
+    applyStateChanges(history, chunk.history);
   return history;
 }
 

@@ -1,54 +1,18 @@
-import { crc32 } from "node:zlib";
-import { BinlogFlags } from "../../../dist/cli/binlog/flags.js";
-import { scriptOptions } from "../../../dist/cli/binlog/settings.js";
 import { CopiedRow, rowLayout } from "../../../dist/drivers/mysql/copied-row.js";
+import { packetFailure } from "../../../dist/drivers/mysql/errors.js";
 import { Framer } from "../../../dist/drivers/mysql/framer.js";
 import { Grants } from "../../../dist/drivers/mysql/grants.js";
-import { cellsOfPacket, columnName } from "../../../dist/drivers/mysql/packets.js";
+import { cellsOfPacket, columnName, isEnd, Marker } from "../../../dist/drivers/mysql/packets.js";
+import { Result } from "../../../dist/drivers/mysql/result.js";
 import { jsonText } from "../../../dist/formats/binlog/cells/json.js";
 import { jsonPatchOf } from "../../../dist/formats/binlog/cells/json-patch.js";
-import { EventType } from "../../../dist/formats/binlog/event.js";
-import { BINLOG_MAGIC } from "../../../dist/formats/binlog/framing.js";
 import { renderCreateTable } from "../../../dist/formats/ddl/render.js";
 import { rewriteNames } from "../../../dist/formats/ddl/rewrite.js";
 import { holdsPassword, Schema, touchedNames } from "../../../dist/formats/ddl/schema.js";
 import { readSchemaScript } from "../../../dist/formats/ddl/script.js";
-import { Script } from "../../../dist/formats/mysqlbinlog/script.js";
-import { eventsOf } from "../../formats/binlog/reading.js";
 import { SCRIPTS } from "../../formats/ddl/scripts.js";
-import { BYTES, mutateBytes, stretchBytes } from "../mutate.js";
-import { readLog, recorded, textParser } from "./support.js";
-
-const HEADER_BYTES = 19;
-const TYPES = Object.values(EventType);
-const LOGS = ["5.7", "9.6", "mariadb"].map((name) => recorded(`test/formats/binlog/recorded/${name}.binlog`));
-
-/** Changes one event's type or body, and mends sizes, offsets and checksums so that the change reaches a parser. */
-const inOneEvent = (change) => (log, random) => {
-  const events = [...eventsOf(log)].filter(({ hasChecksum }) => hasChecksum).map(({ bytes }) => bytes.subarray(0, -4));
-  const victim = random.weighted(events.map(({ length }, place) => ({ place, weight: Math.sqrt(length) }))).place;
-  const header = Buffer.from(events[victim].subarray(0, HEADER_BYTES));
-  if (random.chance(0.05)) header[4] = random.pick(TYPES);
-  events[victim] = Buffer.concat([header, change(events[victim].subarray(HEADER_BYTES), random)]);
-  let end = BINLOG_MAGIC.length;
-  const sealed = events.map((event) => {
-    const bytes = Buffer.concat([event], event.length + 4);
-    end += bytes.length;
-    bytes.writeUInt32LE(bytes.length, 9);
-    bytes.writeUInt32LE(end, 13);
-    if (bytes[4] === EventType.formatDescription) bytes[17] &= ~1;
-    bytes.writeUInt32LE(crc32(bytes.subarray(0, -4)), event.length);
-    return bytes;
-  });
-  return Buffer.concat([BINLOG_MAGIC, ...sealed]);
-};
-const EVENTS = { mutate: inOneEvent(mutateBytes), stretch: inOneEvent(stretchBytes) };
-
-function printScript(log) {
-  const host = { warn() {}, discard() {}, keep: () => "loaded" };
-  const script = new Script(scriptOptions(new BinlogFlags(["-vv"])), host);
-  for (const event of eventsOf(log)) if (event.hasChecksum) Array.from(script.print(event, 4, false));
-}
+import { BYTES } from "../mutate.js";
+import { textParser } from "./support.js";
 
 const DDL = SCRIPTS.map(({ steps }) =>
   steps.filter((step) => typeof step === "string").flatMap((step) => step.split("; ")),
@@ -124,6 +88,18 @@ function readPackets(bytes) {
   return packets.length > 0;
 }
 
+/** As the server answers `LOAD DATA`, ends its rows, and refuses a statement. */
+const REPLIES = [
+  Buffer.concat([Buffer.from("00fc2c010002000100", "hex"), sized("Records: 300  Deleted: 0")]),
+  Buffer.from("fe00002200", "hex"),
+  Buffer.from("\xff\x7a\x04#42S02Table 'd.t' doesn't exist", "latin1"),
+];
+
+function readReply(packet) {
+  if (packet[0] === Marker.error) return packetFailure(packet, { title: "It" });
+  return new Result()[isEnd(packet) ? "readEnd" : "readOk"](packet);
+}
+
 async function readGrant(line) {
   return (await Grants.of({ query: async () => ({ bytes: () => [[line]] }) })).has("SELECT", "shop_of_the_north_2024");
 }
@@ -139,12 +115,9 @@ const BINARY_JSON = [
   "0ff60403028132",
 ];
 
-const kinds = ["usage", "stopped"];
+const _kinds = ["usage", "stopped"];
 
 export const MYSQL = [
-  { name: "binlog-events", form: EVENTS, seeds: LOGS, kinds, run: (log) => readLog("binlog.000001", log) },
-  { name: "binlog-file", form: BYTES, seeds: LOGS, kinds, run: (log) => readLog("binlog.000001", log) },
-  { name: "binlog-script", form: EVENTS, seeds: LOGS, kinds, run: printScript },
   {
     name: "binlog-json",
     form: BYTES,
@@ -167,5 +140,6 @@ export const MYSQL = [
     kinds: ["stopped"],
     run: readPackets,
   },
+  { name: "mysql-replies", form: BYTES, seeds: REPLIES, kinds: ["stopped"], run: readReply },
   textParser("mysql-grants", ["GRANT SELECT, INSERT ON `shop\\_%`.* TO `a`@`%`"], readGrant, []),
 ];

@@ -1,4 +1,5 @@
 import type { Origin } from "../../../change/change.js";
+import { isNumber, listOf, readStored } from "../../../change/stored-format.js";
 
 /**
  * Where a record stands among those of all topics: the binlog's file and offset. A snapshot's records share the place of
@@ -9,6 +10,11 @@ export type Place = [file: number, offset: number, isLogged: number, sentAt: num
 export function placeOf({ origin, isCopied }: { origin: Origin; isCopied: boolean }, sentAt: number): Place {
   const [, file = 0, offset = 0] = /(\d+):(\d+)$/.exec(origin.position) ?? [];
   return [Number(file), Number(offset), isCopied ? 0 : 1, isCopied ? sentAt : 0];
+}
+
+export function readPlace(text: string): Place {
+  const isPlace = (value: unknown): boolean => listOf(isNumber)(value) && (value as Place).length === 4;
+  return readStored(text, "The stored place of an ALTER", isPlace);
 }
 
 export function compare(a: Place, b: Place): number {

@@ -10,7 +10,7 @@ import type { StoredRecord } from "../../../drivers/kafka/batch.js";
 import { Schema } from "../../../formats/ddl/schema.js";
 import type { DebeziumDecoder, Decoded } from "../../../formats/debezium/decoder.js";
 import { topicName } from "../../../formats/debezium/record.js";
-import { compare, type Place, placeOf } from "./place.js";
+import { compare, type Place, placeOf, readPlace } from "./place.js";
 import { NEW_SNAPSHOT, type Noted, type Reading } from "./reading.js";
 
 const SHAPE = "shape:";
@@ -54,7 +54,7 @@ export class Translator implements Reading {
     readonly reporter: Reporter,
   ) {
     this.schema = new Schema(given ?? new Map(withPrefix(request.history, SHAPE)));
-    this.altered = new Map(withPrefix(request.history, ALTERED).map(([ns, place]) => [ns, JSON.parse(place)]));
+    this.altered = new Map(withPrefix(request.history, ALTERED).map(([ns, place]) => [ns, readPlace(place)]));
     for (const [key, value] of given ?? []) this.remember(SHAPE + key, value);
   }
 

@@ -5,7 +5,7 @@ import type { Selection } from "../../../change/selection.js";
 import type { Blueprint, CollectionRef, CopyPage } from "../../../change/source.js";
 import { toTimestamp } from "../../../formats/oplog/timestamp.js";
 import { MongoData } from "../data.js";
-import { lastCopied } from "../ranges.js";
+import { lastCopied, readRange } from "../ranges.js";
 import type { Cluster } from "./cluster.js";
 import { requireSingle } from "./duplicates.js";
 import { pointAt, toBookmark } from "./point.js";
@@ -20,7 +20,7 @@ export class MongosData extends MongoData {
     since: Position,
     pageBytes: number,
   ): AsyncGenerator<CopyPage> {
-    let last = lastCopied(JSON.parse(range));
+    let last = lastCopied(readRange(range));
     for await (const page of super.copy(collection, range, since, pageBytes)) {
       const changes: RecordChange[] = [];
       const repeats: RecordChange[] = [];

@@ -7,11 +7,11 @@ import { coversShards, type LiveShards, RecordedShards } from "../../recorded/sh
 import type { Cluster } from "./cluster.js";
 import { withSingleKeys } from "./duplicates.js";
 import { MergedOplogs } from "./merge.js";
-import { type ClusterPoint, pointAt, preparedAt } from "./point.js";
+import { type ClusterPoint, pointAt, preparedAt, readClusterPoint } from "./point.js";
 import { readCluster, type ShardLogs } from "./read.js";
 
 async function startOf(cluster: Cluster, { after: start }: LogRequest): Promise<ClusterPoint> {
-  if (start.cluster) return JSON.parse(start.cluster);
+  if (start.cluster) return readClusterPoint(start.cluster);
   const point = await pointAt(cluster, start.position, "without proofs");
   if (!start.stream) return point;
   // A change stream gave each shard's part of a transaction at that shard's own commit.

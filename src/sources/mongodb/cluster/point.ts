@@ -1,5 +1,6 @@
 import { Timestamp } from "mongodb";
 import type { Bookmark, Position } from "../../../change/position.js";
+import { isNumber, isText, listOf, readStored, recordOf, withFields } from "../../../change/stored-format.js";
 import { toPosition, toTimestamp } from "../../../formats/oplog/timestamp.js";
 import { roleOf, transactionId } from "../../../formats/oplog/transaction.js";
 import type { Cluster } from "./cluster.js";
@@ -47,6 +48,18 @@ export interface ClusterPoint extends UnderWay {
 
 export function toBookmark(ts: bigint, point: ClusterPoint): Bookmark {
   return { position: toPosition(ts), proof: "shards", cluster: JSON.stringify(point) };
+}
+
+const isPoint = withFields({
+  shards: recordOf(withFields({ seed: isText, after: withFields({ position: isText }) })),
+  prepared: recordOf(withFields({ parts: recordOf(isText) })),
+  told: listOf(withFields({ subject: isText, digest: isText, shards: listOf(isText), second: isNumber })),
+  movedViews: recordOf(isText),
+});
+
+/** Reads a bookmark's `cluster`. */
+export function readClusterPoint(text: string): ClusterPoint {
+  return readStored(text, "The stored position of the cluster's shards", isPoint);
 }
 
 /** The transactions that are open just after `ts`, of those that prepared shortly before `preparedBy`. */

@@ -1,6 +1,7 @@
 import type { Bookmark } from "../../../change/position.js";
+import { isNumber, isText, listOf, optional, readStored, withFields } from "../../../change/stored-format.js";
 import { toPosition } from "../../../formats/oplog/timestamp.js";
-import type { ClusterPoint } from "../cluster/point.js";
+import { readClusterPoint } from "../cluster/point.js";
 
 /** Something that only this source has. */
 export interface Witness {
@@ -22,12 +23,20 @@ export interface StreamPoint {
   readonly outlived?: number | undefined;
 }
 
+const isEvent = withFields({ position: isText, time: isNumber });
+const isPoint = withFields({
+  witness: optional(withFields({ ns: isText, id: optional(isText), event: optional(isEvent) })),
+  told: optional(listOf(listOf(isText))),
+  given: optional(listOf(isText)),
+  outlived: optional(isNumber),
+});
+
 export function toBookmark(ts: bigint, point: StreamPoint): Bookmark {
   return { position: toPosition(ts), proof: "stream", stream: JSON.stringify(point) };
 }
 
 export function pointOf({ stream, cluster }: Bookmark): StreamPoint {
-  if (!cluster) return stream ? JSON.parse(stream) : {};
-  const { prepared }: ClusterPoint = JSON.parse(cluster);
+  if (!cluster) return stream ? readStored(stream, "The stored position of the change stream", isPoint) : {};
+  const { prepared } = readClusterPoint(cluster);
   return { given: Object.keys(prepared).filter((id) => prepared[id]?.isGiven) };
 }

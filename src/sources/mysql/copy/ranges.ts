@@ -1,5 +1,6 @@
 import type { TableDefinition } from "../../../change/rows/source.js";
 import type { Column, Table } from "../../../change/rows/table.js";
+import { damagedState, listOf, type Outline, optional, readStored, withFields } from "../../../change/stored-format.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
 import { selected } from "../../../drivers/mysql/copied-row.js";
 import { cellsOfPacket } from "../../../drivers/mysql/packets.js";
@@ -18,6 +19,14 @@ export const WHOLE = "{}";
 const LEAST_ROWS_PER_PART = 10_000;
 const INTEGERS = /int$/;
 const NUMBERS = /int$|^(decimal|float|double|year|enum)$/;
+
+const RANGE = "A stored range of the copy";
+const isHex: Outline = (cell) => typeof cell === "string" && cell.length % 2 === 0 && /^[\da-f]*$/.test(cell);
+const isBound: Outline = (bound) => listOf(isHex)(bound) && (bound as Bound).length > 0;
+
+export function readRange(text: string): Range {
+  return readStored(text, RANGE, withFields({ after: optional(isBound), upTo: optional(isBound) }));
+}
 
 interface Part {
   column: Column;
@@ -42,7 +51,7 @@ function keyExpression(column: Column): string {
 function literal({ type, charset, collation }: Column, hex: string): string {
   const bytes = Buffer.from(hex, "hex");
   const text = bytes.toString("latin1");
-  if (type === "bit") return String(BigInt(`0x${hex}`));
+  if (type === "bit") return String(BigInt(`0x0${hex}`));
   if (type === "float" || type === "double") return Number(text).toExponential();
   if (NUMBERS.test(type) && /^-?[\d.]+$/.test(text)) return text;
   if (type === "binary" || type === "varbinary") return quoteBytes(bytes);
@@ -136,6 +145,7 @@ export class KeyOrder {
 
   /** Spelled out column by column, since the server reads no range of an index for `(a, b) > (1, 2)`. */
   private beyond(bound: Bound, isAfter: boolean, at = 0): string {
+    if (at >= this.parts.length) throw damagedState(RANGE);
     const { column, isDescending } = this.parts[at] as Part;
     const [name, value] = [quoteName(column.name), literal(column, bound[at] as string)];
     const sign = isAfter === isDescending ? "<" : ">";

@@ -19,7 +19,7 @@ import { quoteTable } from "../../../drivers/mysql/quote.js";
 import type { Contents } from "./catalog.js";
 import type { LogWatch } from "./log-watch.js";
 import { lookUp } from "./lookup.js";
-import { KeyOrder, partsFor, type Range, selectAll, WHOLE } from "./ranges.js";
+import { KeyOrder, partsFor, readRange, selectAll, WHOLE } from "./ranges.js";
 import type { Readers } from "./readers.js";
 import { isInSnapshot, type Spool } from "./spool.js";
 
@@ -84,7 +84,7 @@ export class MysqlSnapshot implements Snapshot {
   ): AsyncGenerator<RowPage> {
     if (!isInSnapshot(definition))
       return yield* this.pages(definition, this.parts.spool.packets(definition.ns), pageBytes, () => WHOLE);
-    const range: Range = JSON.parse(rangeText);
+    const range = readRange(rangeText);
     const reader = await this.parts.readers.borrow();
     try {
       await this.hold(reader, definition);

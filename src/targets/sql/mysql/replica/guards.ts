@@ -1,6 +1,7 @@
 import { TailraceError } from "../../../../change/errors.js";
 import type { ProgramDefinition } from "../../../../change/rows/source.js";
 import { splitTableNamespace, tableNamespace } from "../../../../change/rows/table.js";
+import { isText, listOf, readStored, withFields } from "../../../../change/stored-format.js";
 import { quoteTable, quoteText } from "../../../../drivers/mysql/quote.js";
 import { locateTriggerBody } from "../../../../formats/ddl/rewrite.js";
 import { sqlModeBits } from "../../../../formats/ddl/syntax/settings.js";
@@ -13,6 +14,15 @@ const NOTE = "guards";
 const GUARD = `IF ${ROWS_FLAG} IS NULL THEN `;
 
 type Shown = Record<"SQL Original Statement" | "sql_mode" | "character_set_client" | "collation_connection", string>;
+
+const isTrigger = withFields({
+  ns: isText,
+  on: isText,
+  sql: isText,
+  sqlMode: isText,
+  charset: isText,
+  collation: isText,
+});
 
 function guarded(trigger: ProgramDefinition): ProgramDefinition {
   if (trigger.sql.includes(GUARD)) return trigger;
@@ -84,7 +94,7 @@ export class Guards {
   async finishInterrupted(): Promise<void> {
     const { session, notes } = this.parts;
     const note = await notes.get(NOTE);
-    if (note) await this.replace(JSON.parse(note));
+    if (note) await this.replace(readStored(note, "The target's note of replaced triggers", listOf(isTrigger)));
     await session.end("COMMIT");
   }
 

@@ -1,3 +1,4 @@
+import { isText, optional, readStored, withFields } from "../../../../change/stored-format.js";
 import { MysqlError } from "../../../../drivers/mysql/errors.js";
 import type { Notes } from "../bookkeeping.js";
 import type { Session } from "../session.js";
@@ -21,6 +22,8 @@ interface Intent {
   before?: string;
 }
 
+const isIntent = withFields({ id: isText, step: Number.isInteger, before: optional(isText) });
+
 /** DDL commits by itself. So what is about to be done is committed first, with a way to tell whether it was. */
 export class Journal {
   constructor(
@@ -30,7 +33,8 @@ export class Journal {
 
   /** Takes each step once, however often it is called with the same `id` before `clear` is committed. */
   async once(id: string, steps: DdlStep[]): Promise<void> {
-    const stored: Intent | undefined = JSON.parse((await this.notes.get(NOTE)) ?? "null");
+    const note = await this.notes.get(NOTE);
+    const stored = note ? readStored<Intent>(note, "The target's note of unfinished DDL", isIntent) : undefined;
     const earlier = stored?.id === id ? stored : { step: 0, before: undefined };
     for (const [step, { prepare, witness, run }] of steps.entries()) {
       if (step < earlier.step) continue;
