@@ -6,13 +6,6 @@ import { instantOf } from "./condition.js";
 import { unshapeable } from "./shape.js";
 import { type Branch, BsonLeaf, Decimal, type Leaf, type Scalar } from "./tree.js";
 
-const JSON_STRING = /"(?:[^"\\]|\\.)*"(\s*:)?/g;
-
-function hasNulInName(json: string): boolean {
-  if (!json.includes("\\u0000")) return false;
-  return [...json.matchAll(JSON_STRING)].some(([text, colon]) => colon && text.includes("\\u0000"));
-}
-
 /** One cell of a row. A path can lead into it if it is JSON. */
 export class CellLeaf implements Leaf {
   private parsed: BsonLeaf | undefined;
@@ -25,7 +18,7 @@ export class CellLeaf implements Leaf {
   private get json(): BsonLeaf | undefined {
     const { column, cell } = this;
     if (this.parsed || column.type !== "json" || !cell) return this.parsed;
-    const document = hasNulInName(cell as string) ? undefined : readStoredJson(`{"value":${cell}}`);
+    const document = readStoredJson(`{"value":${cell}}`);
     if (!document) throw unshapeable(`The column ${column.name} is not JSON, or has a name with a NUL.`);
     this.parsed = BsonLeaf.first(document);
     return this.parsed;

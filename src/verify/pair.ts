@@ -1,6 +1,6 @@
 import type { Position } from "../change/position.js";
 import type { Readback } from "../change/readback.js";
-import { defaultText } from "../change/rows/defaults.js";
+import { cellOfText, defaultText } from "../change/rows/defaults.js";
 import { type Cell, cellsOf, PlainRow, type Row } from "../change/rows/row.js";
 import type { Snapshot, TableDefinition } from "../change/rows/source.js";
 import type { Blueprint, SourceData } from "../change/source.js";
@@ -69,14 +69,6 @@ export function originalCollection(data: SourceData, blueprint: Blueprint, since
   };
 }
 
-function cellOf(text: string | null): Cell {
-  if (text === null) return null;
-  const [type, value] = [text[0], text.slice(1)];
-  if (type === "x") return Buffer.from(value, "hex");
-  if (type === "b") return BigInt(value);
-  return type === "n" ? Number(value) : value;
-}
-
 export function originalTable(snapshot: Snapshot, definition: TableDefinition): Original<Row> {
   const { key, columns } = definition.table;
   return {
@@ -91,7 +83,7 @@ export function originalTable(snapshot: Snapshot, definition: TableDefinition): 
     pack: (row) => JSON.stringify(key.map((place) => defaultText(row.cell(place) ?? null))),
     plainKey: (row) => cellsOf(row, key) as Cell[],
     unpack(text) {
-      const cells: Cell[] = JSON.parse(text).map(cellOf);
+      const cells: Cell[] = JSON.parse(text).map(cellOfText);
       return new PlainRow(columns.map((_, place) => cells[key.indexOf(place)]));
     },
   };

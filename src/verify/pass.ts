@@ -84,7 +84,7 @@ export class Pass<Item> {
     const { reader } = this.target;
     const { sample, readers, signal } = run.plan;
     const findings = this.findingsOf(ns);
-    run.named(ns, this.naming(ns));
+    run.plan.onNamespace(ns, this.naming(ns));
     const copy = reader && (await open(reader, this.naming));
     if (!copy) return void run.findings.delete(ns);
     const subject = new Subject({ original, copy }, findings);

@@ -50,7 +50,6 @@ export class Run<Item> {
   readonly findings = new Map<string, Findings<Item>>();
   readonly budget: Budget;
   readonly watch: PipelineWatch;
-  readonly named: Plan<Item>["onNamespace"];
   private readonly throttle: Throttle;
   private readonly progress: VerifyProgress = { phase: "comparing", ns: undefined, compared: 0, toCompare: 0 };
 
@@ -59,7 +58,6 @@ export class Run<Item> {
     this.watch = new PipelineWatch({ ...plan, covers: plan.origin.covers, onWaiting });
     this.budget = new Budget(plan.list);
     this.throttle = new Throttle(plan.maxRate);
-    this.named = plan.onNamespace;
   }
 
   /** Of these namespaces, or else of all that are selected. */

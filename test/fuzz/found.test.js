@@ -1,4 +1,5 @@
 // What fuzzing has found, each with the right outcome.
+
 import { BSON } from "bson";
 import { expect, it } from "vitest";
 import { TailraceError } from "../../dist/change/errors.js";
@@ -7,7 +8,11 @@ import { decodeDocument } from "../../dist/formats/bson/decode.js";
 import { readStoredJson } from "../../dist/formats/bson/stored-json.js";
 import { cellReader } from "../../dist/formats/debezium/read/cells.js";
 import { canonicalJson } from "../../dist/formats/json/canonical.js";
+import { readTree } from "../../dist/formats/json/tree.js";
 import { expand, withoutSecrets } from "../../dist/library/address.js";
+import { CellLeaf } from "../../dist/shaping/cell-leaf.js";
+import { leavesOf } from "../../dist/targets/search/solr/flatten.js";
+import { fragileNumbers } from "../../dist/targets/sql/mysql/json-literal.js";
 import { PARSERS, REFUSALS } from "./found.js";
 import { fuzz } from "./fuzzer.js";
 
@@ -23,6 +28,21 @@ it("takes text that is too deep or wrongly escaped for no JSON", () => {
   const deep = `{"a": ${"[".repeat(3000)}${"]".repeat(3000)}}`;
   for (const text of [deep, '["\\x"]']) expect(canonicalJson(text, true)).toBe(text);
   for (const text of [deep, '{"a\\u0000p": 1}']) expect(readStoredJson(text)).toBeUndefined();
+});
+
+it("reads JSON whose strings have millions of escapes", () => {
+  const text = JSON.stringify(`${"\n".repeat(1e7)}\0`);
+  const json = `{"a": ${text}, "b": [true, {}, {"c": 1.50}]}`;
+  expect(readTree(json).get("a") === text).toBe(true);
+  expect(Array.from(leavesOf(json), ({ numberedPath }) => numberedPath)).toEqual(["a", "b.0", "b.2.c"]);
+  expect(fragileNumbers(json)).toEqual([['$."b"[2]."c"', "1.50"]]);
+  expect([...new CellLeaf({ type: "json" }, json).open().keys()]).toEqual(["a", "b"]);
+});
+
+it("tells a NUL in a JSON name from a backslash before u0000", () => {
+  const namesIn = (name) => [...new CellLeaf({ type: "json" }, JSON.stringify({ [name]: 1 })).open().keys()];
+  expect(namesIn("\\u0000")).toEqual(["\\u0000"]);
+  expect(() => namesIn("\0")).toThrow(/has a name with a NUL/);
 });
 
 it("reads from Debezium only what a column can hold", () => {

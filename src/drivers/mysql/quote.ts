@@ -1,9 +1,8 @@
 import type { Cell } from "../../change/rows/row.js";
 import { splitTableNamespace } from "../../change/rows/table.js";
+import { quoteName } from "../../formats/ddl/quote.js";
 
-export function quoteName(name: string): string {
-  return `\`${name.replaceAll("`", "``")}\``;
-}
+export { quoteName };
 
 /** `db`.`name`, from a namespace. */
 export function quoteTable(ns: string): string {

@@ -113,3 +113,5 @@ export function displayText(bytes: Buffer, charset: string | undefined): string 
 export function textOrBytes(bytes: Buffer): string | Buffer {
   return isUtf8(bytes) ? bytes.toString("utf8") : bytes;
 }
+
+export const isAscii = (text: string): boolean => Buffer.byteLength(text) === text.length;

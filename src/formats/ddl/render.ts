@@ -1,6 +1,6 @@
 import type { Column, ForeignKey, Table, TableIndex } from "../../change/rows/table.js";
 import type { Naming } from "../../change/rows/target.js";
-import { quoteName, quoteNamespace } from "./rewrite.js";
+import { quoteName, quoteNamespace } from "./quote.js";
 import { BINARIES, capacityOf, TEXTS } from "./tables/columns.js";
 import { widthOf } from "./tables/encoding.js";
 
@@ -28,7 +28,7 @@ export function renderCreateTable(ns: string, table: Table, naming?: Naming): st
   return `CREATE TABLE ${quoteNamespace(ns)} (\n  ${lines.join(",\n  ")}\n)${engine}`;
 }
 
-export function renderColumn(column: Column): string {
+function renderColumn(column: Column): string {
   const { name, type, length, scale, members, unsigned, charset, collation, nullable } = column;
   const labels = members?.map((member) => `'${member.replace(/['\\]/g, "$&$&").replaceAll("\0", "\\0")}'`);
   const sizes = labels ?? [length, scale].filter((size) => size !== undefined);

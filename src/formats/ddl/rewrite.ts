@@ -6,6 +6,7 @@ import { splitTableNamespace } from "../../change/rows/table.js";
 import type { Naming } from "../../change/rows/target.js";
 import { displayText } from "../binlog/charsets.js";
 import { databaseOf } from "./catalog.js";
+import { quoteNamespace } from "./quote.js";
 import { parseCommand } from "./syntax/command.js";
 import type { ProgramSyntax, Span } from "./syntax/programs.js";
 import { type QueryContext, settingsOf } from "./syntax/settings.js";
@@ -15,15 +16,6 @@ export type { Span };
 /** Puts `text` in place of a part of a statement. */
 export interface Edit extends Span {
   text: string;
-}
-
-export function quoteName(name: string): string {
-  return `\`${name.replaceAll("`", "``")}\``;
-}
-
-/** A database, or something in one with its qualifier. */
-export function quoteNamespace(ns: string): string {
-  return splitTableNamespace(ns).filter(Boolean).map(quoteName).join(".");
 }
 
 /** The statement with the target's names, and with any `more` edits, whose offsets are also those of the original. */

@@ -96,14 +96,20 @@ export class SqlWords {
   mayUseDefault(table: string, column: string): boolean {
     if (!this.mentions(table)) return false;
     if (this.words.some(({ key }) => key === "DEFAULT")) return true;
+    const [tableName, columnName] = [table.toLowerCase(), column.toLowerCase()];
     return this.words.some((word, index) => {
-      if (!word.namesTable || word.name !== table.toLowerCase()) return false;
-      const givesAll = ["VALUES", "VALUE", "SELECT"].includes(word.nextKey);
-      const rest = this.words.slice(index + 1).filter(({ statement }) => statement === word.statement);
-      const listEnd = word.nextKey === "(" ? rest.findIndex(({ depth }) => depth === word.depth) : -1;
-      return (
-        !givesAll && !(listEnd < 0 ? rest : rest.slice(0, listEnd)).some(({ name }) => name === column.toLowerCase())
-      );
+      if (!word.namesTable || word.name !== tableName) return false;
+      return !["VALUES", "VALUE", "SELECT"].includes(word.nextKey) && !this.namesAfter(index, columnName);
     });
+  }
+
+  /** Whether a column is named in the list that follows a table's name, or without one in the rest of its statement. */
+  private namesAfter(index: number, column: string): boolean {
+    const table = this.words[index] as Word;
+    for (let word = this.words[++index]; word?.statement === table.statement; word = this.words[++index]) {
+      if (table.nextKey === "(" && word.depth === table.depth) return false;
+      if (word.name === column) return true;
+    }
+    return false;
   }
 }

@@ -5,15 +5,16 @@ import type { RowChange, SchemaChange } from "../../change/rows/change.js";
 import { type Cell, PlainRow } from "../../change/rows/row.js";
 import type { StatementContext } from "../../change/rows/statement.js";
 import { type Column, type Table, tableNamespace } from "../../change/rows/table.js";
+import { isObject } from "../../change/stored-format.js";
 import { isInstant } from "../../change/units.js";
-import { quoteNamespace } from "../ddl/rewrite.js";
+import { quoteNamespace } from "../ddl/quote.js";
 import type { Schema } from "../ddl/schema.js";
 import type { SchemaNode } from "./connect-schema.js";
 import { VERSION } from "./envelope.js";
 import { type CellReader, cellReader, type ReadOptions } from "./read/cells.js";
 import { tableOf } from "./read/columns.js";
 import { documentChanges } from "./read/documents.js";
-import { areScalars, isObject, type Members, numberText, PayloadParser, unreadable } from "./read/payload.js";
+import { areScalars, type Members, numberText, PayloadParser, unreadable } from "./read/payload.js";
 
 interface Placed {
   /** In the source. For DDL, the table or the database that the record is about. */

@@ -3,7 +3,7 @@ import type { Effect, RowChange, SchemaChange } from "../../change/rows/change.j
 import type { TableDefinition } from "../../change/rows/source.js";
 import type { Statement } from "../../change/rows/statement.js";
 import type { Table } from "../../change/rows/table.js";
-import { quoteNamespace } from "../ddl/rewrite.js";
+import { quoteNamespace } from "../ddl/quote.js";
 import { CollectionRecords } from "./documents/records.js";
 import { type Connector, type Settings, settingsOf } from "./envelope.js";
 import type { DebeziumOptions, DebeziumRecord, SnapshotMark } from "./record.js";

@@ -1,10 +1,10 @@
 // A record's changes are used long after it is decoded, so whatever they rely on is checked first.
+
 import type { Origin } from "../../change/change.js";
 import type { Table } from "../../change/rows/table.js";
+import { isText } from "../../change/stored-format.js";
 import { isInstant } from "../../change/units.js";
 import type { WireCell } from "./cells.js";
-
-const isText = (value: unknown): value is string => typeof value === "string";
 
 export function ensure(holds: unknown, what: string): asserts holds {
   if (!holds) throw new Error(`${what} is malformed`);

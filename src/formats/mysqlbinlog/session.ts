@@ -1,15 +1,13 @@
 import type { StatementContext } from "../../change/rows/statement.js";
+import { isAscii } from "../binlog/charsets.js";
 import { versionNumber } from "../binlog/format.js";
+import { quoteName } from "../ddl/quote.js";
 
 const UTF8 = 33;
 /** The modes that MySQL 8 dropped, and refuses. */
 const DROPPED_MODES = 0x1003ff00n;
 /** MySQL's `TIME_TRUNCATE_FRACTIONAL`. MariaDB truncates anyway, and reads this bit as `EMPTY_STRING_IS_NULL`. */
 const TRUNCATE_FRACTIONAL = 1n << 32n;
-
-export function quoteName(name: string): string {
-  return `\`${name.replaceAll("`", "``")}\``;
-}
 
 /** A literal that means the same in every `sql_mode` and client character set. */
 function literal(text: string): string {
@@ -65,8 +63,6 @@ function valuesOf({ timestamp, insertId, lastInsertId, randomSeeds, userVariable
   values.push(`SET TIMESTAMP=${timestamp}`);
   return values;
 }
-
-const isAscii = (text: string) => Buffer.byteLength(text) === text.length;
 
 /** Follows one session of a server, and gives the SQL that brings it from each statement's context to the next. */
 export class SessionContext {

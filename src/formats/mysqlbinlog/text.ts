@@ -1,4 +1,4 @@
-import { quoteName } from "./session.js";
+import { quoteName } from "../ddl/quote.js";
 
 /** A script mixes character sets and binary values. So it is built of strings in which each character is one byte. */
 export type Bytes = string;

@@ -2,6 +2,7 @@
 
 import { BSONError, Decimal128 } from "bson";
 import { type Field, Type } from "../bson/scan.js";
+import { significantDigits } from "../json/text.js";
 import { CORRECT_IT, excerpt, invalid, Refusal } from "./refusal.js";
 import { textOf, type Value } from "./values.js";
 
@@ -11,10 +12,6 @@ const NOT_FINITE = /^(?:[+-]?Infinity|NaN)$/;
 /** More than any double needs, even written out in full. */
 const LONGEST_NUMBER = 1200;
 const INT64_BOUND = 2n ** 63n;
-
-function significantDigits(literal: string): string {
-  return literal.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "");
-}
 
 /** Whether `value`, printed to as many digits as `literal` has, gives those digits. */
 export function keepsDigits(literal: string, value: number): boolean {

@@ -15,7 +15,6 @@ export const Char = {
   star: 0x2a,
   plus: 0x2b,
   comma: 0x2c,
-  minus: 0x2d,
   dot: 0x2e,
   slash: 0x2f,
   zero: 0x30,

@@ -1,7 +1,8 @@
 import type { Entry, Fault, Readback } from "../../change/readback.js";
 import { PlainRow, type Row } from "../../change/rows/row.js";
 import type { Column, Table } from "../../change/rows/table.js";
-import { jsonFields, readTree } from "../../formats/json/canonical.js";
+import { jsonFields } from "../../formats/json/canonical.js";
+import { readTree } from "../../formats/json/tree.js";
 import { asChange, parseKey, SILENT } from "../readback.js";
 import { cellOf, kindOf } from "../sql/rows/kinds.js";
 import type { Layout } from "./engine.js";

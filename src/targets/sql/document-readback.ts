@@ -1,7 +1,8 @@
 import type { LiftedColumn, LiftedType } from "../../change/lifted.js";
 import { ABSENT, type Entry, type Fault, type Readback } from "../../change/readback.js";
 import { LimitedJson } from "../../formats/bson/limited-json.js";
-import { canonicalJson, jsonFields, readTree } from "../../formats/json/canonical.js";
+import { canonicalJson, jsonFields } from "../../formats/json/canonical.js";
+import { readTree } from "../../formats/json/tree.js";
 import { asChange, parseKey } from "../readback.js";
 import type { Dialect, SqlTable, Value } from "./dialect.js";
 import { shortened } from "./names.js";

@@ -70,7 +70,6 @@ const EVENT_PARSERS = new Map(
     [control.parseXaPrepare, E.xaPrepare],
     [control.parseIncident, E.incident],
     [control.parseBinlogCheckpoint, E.binlogCheckpoint],
-    [control.parseStartEncryption, E.startEncryption],
   ].flatMap(([parse, ...types]) => types.map((type) => [type, parse])),
 );
 

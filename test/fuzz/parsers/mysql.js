@@ -10,6 +10,8 @@ import { renderCreateTable } from "../../../dist/formats/ddl/render.js";
 import { rewriteNames } from "../../../dist/formats/ddl/rewrite.js";
 import { holdsPassword, Schema, touchedNames } from "../../../dist/formats/ddl/schema.js";
 import { readSchemaScript } from "../../../dist/formats/ddl/script.js";
+import { NotUnderstood } from "../../../dist/formats/ddl/syntax/lexer.js";
+import { SqlWords } from "../../../dist/formats/ddl/unrepeatable.js";
 import { SCRIPTS } from "../../formats/ddl/scripts.js";
 import { BYTES } from "../mutate.js";
 import { textParser } from "./support.js";
@@ -43,6 +45,19 @@ CREATE EVENT e ON SCHEDULE EVERY 1 DAY ENABLE DO CALL p();
 INSERT INTO t (id) SELECT f(id) FROM v WHERE id IN (1, 2) ON DUPLICATE KEY UPDATE a = 1;
 DELETE a, b FROM t a LEFT JOIN u b USING (id);
 XA START X'01',X'02',1`;
+
+const BODY = "BEGIN INSERT INTO t (a, b) VALUES (UUID(), @@time_zone); INSERT INTO d.t SET a = 1; CALL p(); END";
+
+/** It is given only SQL that a server has run, so the refusal of other text needs no message. */
+function readWords(_, bytes) {
+  try {
+    const words = new SqlWords(bytes, {});
+    return [words.limit, words.listsValues, words.calls("q"), words.mayUseDefault("t", "a")];
+  } catch (error) {
+    if (error instanceof NotUnderstood) return false;
+    throw error;
+  }
+}
 
 export const SCHEMA_FILE = `-- Host: localhost    Database: shop
 -- Server version\t8.4.0
@@ -132,6 +147,7 @@ export const MYSQL = [
     [],
   ),
   textParser("ddl", [PROGRAMS, ...DDL.map((statements) => statements.join(";\n"))], followDdl, []),
+  textParser("sql-words", [BODY], readWords, []),
   textParser("schema-file", [SCHEMA_FILE], (_, bytes) => readSchemaScript(bytes, { name: "schema.sql" })),
   {
     name: "mysql-packets",

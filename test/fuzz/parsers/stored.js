@@ -1,8 +1,10 @@
 // What Tailrace wrote itself, and reads back from a disk or a target.
+
 import { crc32 } from "node:zlib";
 import { Writer } from "../../../dist/formats/bson/write.js";
 import { Schema } from "../../../dist/formats/ddl/schema.js";
-import { canonicalJson, jsonFields, readTree } from "../../../dist/formats/json/canonical.js";
+import { canonicalJson, jsonFields } from "../../../dist/formats/json/canonical.js";
+import { readTree } from "../../../dist/formats/json/tree.js";
 import { readStatus } from "../../../dist/library/monitor/status-file.js";
 import { StopFiles } from "../../../dist/library/stop-file.js";
 import { readGroup, readPartition } from "../../../dist/pipeline/group/state.js";

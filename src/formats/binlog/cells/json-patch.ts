@@ -1,7 +1,8 @@
 import type { JsonPatch } from "../../../change/rows/row.js";
+import { isJson } from "../../json/text.js";
+import { type JsonTree, readTree } from "../../json/tree.js";
 import { type Cursor, damaged } from "../cursor.js";
 import { jsonText } from "./json.js";
-import { type JsonTree, parseTree, printTree } from "./json-tree.js";
 
 type Step = JsonPatch["steps"][number];
 const OPS = ["replace", "insert", "remove"] as const;
@@ -23,6 +24,18 @@ export function jsonPatchOf(steps: readonly Step[]): JsonPatch {
   return { steps, apply: (json) => applySteps(json, steps) };
 }
 
+/** `readTree` takes any word for a scalar. */
+const parseTree = (json: string): JsonTree | undefined => (isJson(json) ? readTree(json) : undefined);
+
+/** As the server prints it: keys are in order of their length in bytes, and then of those bytes. */
+function printTree(tree: JsonTree): string {
+  if (typeof tree === "string") return tree;
+  if (Array.isArray(tree)) return `[${tree.map(printTree).join(", ")}]`;
+  const members = [...tree].map(([key, value]) => ({ key, bytes: Buffer.from(key), value }));
+  members.sort((a, b) => a.bytes.length - b.bytes.length || a.bytes.compare(b.bytes));
+  return `{${members.map(({ key, value }) => `${JSON.stringify(key)}: ${printTree(value)}`).join(", ")}}`;
+}
+
 function applySteps(json: string, steps: readonly Step[]): string | undefined {
   // A JSON column that the update left alone.
   if (steps.length === 0) return json;
@@ -42,7 +55,7 @@ function parsePath(path: string): Leg[] | undefined {
   const legs: Leg[] = [];
   let length = 1;
   for (const [whole, quoted, name, index, fromEnd] of path.slice(1).matchAll(LEG)) {
-    if (quoted && parseTree(quoted) === undefined) return undefined;
+    if (quoted && !isJson(quoted)) return undefined;
     legs.push(quoted ? JSON.parse(quoted) : (name ?? (index ? Number(index) : -1 - Number(fromEnd ?? 0))));
     length += whole.length;
   }

@@ -13,7 +13,7 @@ const Type = {
 
 const LITERALS = ["null", "true", "false"];
 /** The server stops at 100. */
-export const MAX_JSON_DEPTH = 128;
+const MAX_JSON_DEPTH = 128;
 
 /** MySQL's binary JSON, as the server prints it. `point` follows a whole double: 5.7 has nothing there. */
 export function jsonText(bytes: Buffer, start: number, end: number, point = ".0"): string {

@@ -58,9 +58,3 @@ export function parseBinlogCheckpoint(event: Event): string {
   const cursor = event.cursor();
   return cursor.text(cursor.uint(4));
 }
-
-/** In a file, all that follows is encrypted. A server decrypts what it sends to a replica. */
-export function parseStartEncryption(event: Event): { scheme: number; keyVersion: number } {
-  const cursor = event.cursor();
-  return { scheme: cursor.byte(), keyVersion: cursor.uint(4) };
-}

@@ -19,19 +19,19 @@ export function addToContext(context: EarlierContext, event: Event): void {
   }
 }
 
-export function parseIntvar(event: Event): { name: "lastInsertId" | "insertId"; value: bigint } {
+function parseIntvar(event: Event): { name: "lastInsertId" | "insertId"; value: bigint } {
   const cursor = event.cursor();
   const kind = cursor.byte();
   if (kind !== 1 && kind !== 2) throw damaged(`a statement's context has the unknown variable ${kind}`);
   return { name: kind === 1 ? "lastInsertId" : "insertId", value: cursor.uint64() };
 }
 
-export function parseRand(event: Event): [bigint, bigint] {
+function parseRand(event: Event): [bigint, bigint] {
   const cursor = event.cursor();
   return [cursor.uint64(), cursor.uint64()];
 }
 
-export function parseUserVariable(event: Event): UserVariable {
+function parseUserVariable(event: Event): UserVariable {
   const cursor = event.cursor();
   const name = cursor.text(cursor.uint(4));
   return { name, literal: cursor.byte() ? "NULL" : readLiteral(cursor, event.format.isMariadb) };

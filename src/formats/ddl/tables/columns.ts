@@ -1,10 +1,10 @@
 import type { ColumnType, Declaration } from "../../../change/rows/table.js";
-import { textDecoder } from "../../binlog/charsets.js";
+import { isAscii, textDecoder } from "../../binlog/charsets.js";
 import type { Encoding, StoredColumn } from "../model.js";
 import type { ColumnSyntax } from "../syntax/column.js";
 import type { Literal } from "../syntax/column-type.js";
 import type { Settings } from "../syntax/settings.js";
-import { canHold, isAscii, knownCharset, resolveEncoding, widthOf } from "./encoding.js";
+import { canHold, knownCharset, resolveEncoding, widthOf } from "./encoding.js";
 
 /** DDL that is understood, but of which only the server can tell the result. The table goes on without a shape. */
 export class Unpredictable extends Error {}

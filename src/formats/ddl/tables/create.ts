@@ -1,10 +1,11 @@
 import { isUtf8 } from "node:buffer";
+import { isAscii } from "../../binlog/charsets.js";
 import { type Encoding, isSameName, type StoredTable } from "../model.js";
 import type { TableSyntax } from "../syntax/create-table.js";
 import { NotUnderstood } from "../syntax/lexer.js";
 import type { Settings } from "../syntax/settings.js";
 import { resolveColumn, Unpredictable } from "./columns.js";
-import { isAscii, resolveEncoding } from "./encoding.js";
+import { resolveEncoding } from "./encoding.js";
 import { withDefault } from "./filling.js";
 import { addKeys } from "./keys.js";
 

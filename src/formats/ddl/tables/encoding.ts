@@ -1,4 +1,4 @@
-import { canonicalName, defaultCollation, maxBytesPerCharacter, textDecoder } from "../../binlog/charsets.js";
+import { canonicalName, defaultCollation, isAscii, maxBytesPerCharacter, textDecoder } from "../../binlog/charsets.js";
 import type { Encoding } from "../model.js";
 import { NotUnderstood } from "../syntax/lexer.js";
 import type { Settings } from "../syntax/settings.js";
@@ -31,8 +31,6 @@ function repertoireOf(charset: string): Set<string | undefined> {
   }
   return repertoire;
 }
-
-export const isAscii = (text: string): boolean => Buffer.byteLength(text) === text.length;
 
 export function knownCharset(name: string): string {
   if (!maxBytesPerCharacter(name)) throw new NotUnderstood(`the character set ${JSON.stringify(name)} is not known`);

@@ -14,7 +14,7 @@ function escapeOf(character: string): string {
   return SHORT_ESCAPES[character] ?? units.join("");
 }
 
-export function driverString(text: string): string {
+function driverString(text: string): string {
   return `"${PLAIN.test(text) ? text : text.replace(ESCAPED, escapeOf)}"`;
 }
 

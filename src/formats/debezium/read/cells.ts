@@ -1,13 +1,15 @@
 // A value on the wire to the cell that the server holds. A reader gives nothing for a value that does not fit.
+
 import type { Cell } from "../../../change/rows/row.js";
 import type { Column } from "../../../change/rows/table.js";
+import { isObject } from "../../../change/stored-format.js";
 import { doubleText, shortestFloat } from "../../binlog/cells/numbers.js";
-import { isJson, withMissingEscapes } from "../../json/text.js";
+import { isJson, significantDigits, stringEnd, withMissingEscapes } from "../../json/text.js";
 import type { SchemaNode } from "../connect-schema.js";
 import type { DebeziumOptions } from "../record.js";
 import { decimalOfBytes } from "../tables/decimals.js";
 import { shapeOf } from "./columns.js";
-import { isObject, numberText, stringEnd } from "./payload.js";
+import { numberText } from "./payload.js";
 
 export type CellReader = (value: unknown) => Cell | undefined;
 export type ReadOptions = Pick<DebeziumOptions, "decimals">;
@@ -90,11 +92,7 @@ function decimalReader({ scale = 0 }: Column, node: SchemaNode | undefined, { de
 
 /** A large or a small double comes with every digit of its binary value. Any other number stays as it is. */
 function shortened(number: string): string {
-  const digitsOf = (text: string): string =>
-    text
-      .replace(/e.*|\D/g, "")
-      .replace(/^0+|0+$/g, "")
-      .slice(0, 90);
+  const digitsOf = (text: string): string => significantDigits(text).slice(0, 90);
   const value = Number(number);
   const isExact = Number.isFinite(value) && digitsOf(value.toPrecision(100)) === digitsOf(number);
   return isExact ? doubleText(value).replace(/^-?\d+$/, "$&.0") : number;

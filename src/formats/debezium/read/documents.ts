@@ -1,4 +1,5 @@
 import type { Origin, RecordChange } from "../../../change/change.js";
+import { isObject } from "../../../change/stored-format.js";
 import { fieldsOf, find, Type } from "../../bson/scan.js";
 import { MAX_NESTING } from "../../bson/validate.js";
 import { build, Writer } from "../../bson/write.js";
@@ -7,7 +8,7 @@ import { isIndex } from "../../patch/edits.js";
 import { EntryParser } from "../../text/parser.js";
 import { Refusal } from "../../text/refusal.js";
 import { OUT_OF_TEXT, Scanner } from "../../text/scanner.js";
-import { isObject, type Members, unreadable } from "./payload.js";
+import { type Members, unreadable } from "./payload.js";
 
 const scanner = new Scanner();
 const parser = new EntryParser(scanner);

@@ -1,5 +1,8 @@
 // A record's bytes to plain values, with every digit of every number.
+
 import { TailraceError } from "../../../change/errors.js";
+import { isObject } from "../../../change/stored-format.js";
+import { stringEnd } from "../../json/text.js";
 import type { SchemaNode } from "../connect-schema.js";
 
 export type Members = Record<string, unknown>;
@@ -16,7 +19,7 @@ const LONGEST_SAFE = 15;
 const SCHEMA_START = Buffer.from('{"schema":{');
 const PAYLOAD_START = Buffer.from('},"payload":');
 const MOST_SCHEMAS = 1000;
-const [QUOTE, BACKSLASH, MINUS, ZERO, NINE] = [0x22, 0x5c, 0x2d, 0x30, 0x39];
+const [QUOTE, MINUS, ZERO, NINE] = [0x22, 0x2d, 0x30, 0x39];
 const [OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = [0x7b, 0x7d, 0x5b, 0x5d];
 /** Documents and JSON columns come as strings, so no record is nearly this deep. */
 const MAX_DEPTH = 64;
@@ -25,10 +28,6 @@ const NUMBER = /[-+.\deE]+/y;
 export function unreadable(cause: string): TailraceError {
   const remedy = "Have Debezium write with the JSON converter, its default type mappings and no transforms.";
   return new TailraceError("stopped", `A record cannot be read as Debezium's: ${cause}.`, remedy);
-}
-
-export function isObject(value: unknown): value is Members {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** Whether none is an object or a list, so that each can be made text. */
@@ -40,14 +39,6 @@ export function areScalars(...values: unknown[]): boolean {
 export function numberText(value: unknown): string | undefined {
   if (typeof value === "number") return Object.is(value, -0) ? "-0" : `${value}`;
   return isObject(value) && typeof value[DIGITS] === "string" ? value[DIGITS] : undefined;
-}
-
-/** Where the JSON string that opens at `start` closes. */
-export function stringEnd(json: string, start: number): number {
-  let at = start + 1;
-  for (let code = json.charCodeAt(at); at < json.length && code !== QUOTE; code = json.charCodeAt(at))
-    at += code === BACKSLASH ? 2 : 1;
-  return at;
 }
 
 function parseExactly(bytes: Buffer, start: number, end: number): unknown {

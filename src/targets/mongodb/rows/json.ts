@@ -1,14 +1,11 @@
 import { decimalText } from "../../../formats/bson/decimal.js";
 import { type Field, fieldsOf, Type } from "../../../formats/bson/scan.js";
 import type { Writer } from "../../../formats/bson/write.js";
+import { significantDigits, stringEnd } from "../../../formats/json/text.js";
 import { type Name, nameOf, writeDecimal, writeDouble, writeWideInteger } from "./numbers.js";
 
 const INTEGER = /^-?\d+$/;
 const TOKEN = /[^\s,:"[\]{}]+|[[\]{}"]/g;
-
-function significantDigits(number: string): string {
-  return number.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "");
-}
 
 function writeNumber(out: Writer, name: Name, text: string): boolean {
   const value = Number(text);
@@ -35,8 +32,8 @@ class JsonReader {
     const { 0: token, index } = TOKEN.exec(json) as RegExpExecArray;
     this.at = index + token.length;
     if (token !== '"') return token;
-    while (this.at < json.length && json[this.at] !== '"') this.at += json[this.at] === "\\" ? 2 : 1;
-    return json.slice(index, ++this.at);
+    this.at = stringEnd(json, index) + 1;
+    return json.slice(index, this.at);
   }
 
   value(name: Name, token: string): boolean {

@@ -1,8 +1,9 @@
 import { ABSENT } from "../../../change/readback.js";
 import { inRuns } from "../../../change/runs.js";
 import type { HttpServer } from "../../../drivers/http.js";
-import type { JsonTree } from "../../../formats/binlog/cells/json-tree.js";
-import { canonicalJson, canonicalTree, readTree, unquoted } from "../../../formats/json/canonical.js";
+import { canonicalJson, canonicalTree } from "../../../formats/json/canonical.js";
+import { unquoted } from "../../../formats/json/text.js";
+import { type JsonTree, readTree } from "../../../formats/json/tree.js";
 import { FIRST_PAGE_SIZE, nextPageSize } from "../../readback.js";
 import type { Register } from "../engine.js";
 import type { Held, Holdings, SearchReader } from "../readback.js";

@@ -1,4 +1,4 @@
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\]]|[^\s"{}[\],:]+/g;
+import { jsonTokens } from "../../../formats/json/text.js";
 
 export interface Leaf {
   /** With dots between the names of objects, and nothing for arrays. */
@@ -21,7 +21,7 @@ interface Level {
 /** The values of a well-formed JSON object, but for nulls. `JSON.parse` would round the numbers. */
 export function* leavesOf(json: string): Generator<Leaf> {
   const levels: Level[] = [];
-  for (const [token] of json.matchAll(TOKEN)) {
+  for (const token of jsonTokens(json)) {
     const level = levels.at(-1);
     if (token === "}" || token === "]") levels.pop();
     else if (!level) levels.push({ path: "", numberedPath: "", place: undefined, name: undefined });

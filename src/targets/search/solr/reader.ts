@@ -1,7 +1,8 @@
 import { inRuns } from "../../../change/runs.js";
 import type { HttpServer } from "../../../drivers/http.js";
-import type { JsonTree } from "../../../formats/binlog/cells/json-tree.js";
-import { canonicalNumber, readTree, unquoted } from "../../../formats/json/canonical.js";
+import { canonicalNumber } from "../../../formats/json/canonical.js";
+import { unquoted } from "../../../formats/json/text.js";
+import { type JsonTree, readTree } from "../../../formats/json/tree.js";
 import { FIRST_PAGE_SIZE, nextPageSize } from "../../readback.js";
 import type { Held, Holdings, SearchReader } from "../readback.js";
 import { idPrefix, postForm, type Solr } from "./dialect.js";

@@ -1,9 +1,8 @@
-const TOKEN = /"(?:[^"\\]+|\\.)*"|[[\]{},]|-?\d[\d.]*(?:[eE][+-]?\d+)?/g;
+import { jsonTokens, significantDigits } from "../../../formats/json/text.js";
+
 /** Many digits, an exponent, or a zero that ends a fraction. Text can match too, which only costs a closer look. */
 const MAY_CHANGE = /(?:^|[\s:,[])-?(?:[\d.]{16}|[\d.]+[eE]|\d+\.\d+0(?!\d))/;
 const [LEAST_INTEGER, GREATEST_INTEGER] = [-(2n ** 63n), 2n ** 64n - 1n];
-
-const significantDigits = (number: string): string => number.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "");
 
 /** The number as SQL, if MySQL's JSON parser would not give it back as it is. */
 function exactNumber(number: string): string | undefined {
@@ -26,18 +25,18 @@ export function fragileNumbers(json: string): [path: string, sql: string][] {
   const found: [string, string][] = [];
   // An index in an array, the quoted name in an object, or nothing where a name is to come.
   const path: (number | string | undefined)[] = [];
-  for (const [token] of json.matchAll(TOKEN)) {
-    const last = path.length - 1;
-    const step = path[last];
-    if (token === "[" || token === "{") path.push(token === "[" ? 0 : undefined);
-    else if (token === "]" || token === "}") path.pop();
-    else if (token === ",") path[last] = typeof step === "number" ? step + 1 : undefined;
-    else if (token[0] === '"') {
-      if (last >= 0 && step === undefined) path[last] = token;
-    } else {
-      const sql = exactNumber(token);
-      if (sql) found.push([`$${path.map((leg) => (typeof leg === "number" ? `[${leg}]` : `.${leg}`)).join("")}`, sql]);
+  for (const token of jsonTokens(json)) {
+    if (token === "[" || token === "{") {
+      path.push(token === "[" ? 0 : undefined);
+      continue;
     }
+    if (token === "]" || token === "}") path.pop();
+    const sql = /^[-\d]/.test(token) && exactNumber(token);
+    if (sql) found.push([`$${path.map((leg) => (typeof leg === "number" ? `[${leg}]` : `.${leg}`)).join("")}`, sql]);
+    if (path.length === 0) break;
+    // The token is a name, or else the end of a value.
+    const step = path.pop();
+    path.push(step === undefined ? token : typeof step === "number" ? step + 1 : undefined);
   }
   return found;
 }
