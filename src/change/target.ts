@@ -11,11 +11,15 @@ import type { Page } from "./source.js";
 /** A pipeline's stored state: named texts that only the pipeline reads. `null` removes one. */
 export type StateChanges = ReadonlyMap<string, string | null>;
 
-export function applyStateChanges(state: Map<string, string>, changes: StateChanges | undefined): void {
-  for (const [key, value] of changes ?? []) {
+export function applyStateChanges(
+  state: Map<string, string>,
+  changes: Iterable<[string, string | null]> = [],
+): Map<string, string> {
+  for (const [key, value] of changes) {
     if (value === null) state.delete(key);
     else state.set(key, value);
   }
+  return state;
 }
 
 /** Reads documents as the source has them now, by the target's name. A collection that is gone has none. */

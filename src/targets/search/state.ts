@@ -111,7 +111,11 @@ export class SearchState implements Memory {
         // The new owner may have made the free base its own.
         if ((await this.readHead()).owner !== this.owner) throw takenOver(this.name, this.label);
         head = { ...head, base: head.base === 0 ? 1 : 0, changes: [] };
-        await this.shelf.put(`base${head.base}`, JSON.stringify([...applyStateChanges(new Map(this.notes), changes)]), false);
+        await this.shelf.put(
+          `base${head.base}`,
+          JSON.stringify([...applyStateChanges(new Map(this.notes), changes)]),
+          false,
+        );
       }
       const isStored = this.head.owner === this.owner && (await this.shelf.put("head", JSON.stringify(head), true));
       if (!isStored) throw takenOver(this.name, this.label);

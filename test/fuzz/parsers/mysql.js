@@ -12,6 +12,7 @@ import { holdsPassword, Schema, touchedNames } from "../../../dist/formats/ddl/s
 import { readSchemaScript } from "../../../dist/formats/ddl/script.js";
 import { NotUnderstood } from "../../../dist/formats/ddl/syntax/lexer.js";
 import { SqlWords } from "../../../dist/formats/ddl/unrepeatable.js";
+import { typedScalars } from "../../../dist/undo/rows/json-value.js";
 import { SCRIPTS } from "../../formats/ddl/scripts.js";
 import { BYTES } from "../mutate.js";
 import { textParser } from "./support.js";
@@ -138,7 +139,7 @@ export const MYSQL = [
     form: BYTES,
     seeds: BINARY_JSON.map((hex) => Buffer.from(hex, "hex")),
     kinds: ["stopped"],
-    run: (bytes) => JSON.parse(jsonText(bytes, 0, bytes.length)) ?? true,
+    run: (bytes) => [JSON.parse(jsonText(bytes, 0, bytes.length)), typedScalars(bytes)],
   },
   textParser(
     "json-path",

@@ -1,11 +1,13 @@
 // What Tailrace wrote itself, and reads back from a disk or a target.
 
+import { mkdirSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { Writer } from "../../../dist/formats/bson/write.js";
 import { Schema } from "../../../dist/formats/ddl/schema.js";
 import { canonicalJson, jsonFields } from "../../../dist/formats/json/canonical.js";
 import { readTree } from "../../../dist/formats/json/tree.js";
 import { readStatus } from "../../../dist/library/monitor/status-file.js";
+import { RejectFile } from "../../../dist/library/rejects.js";
 import { StopFiles } from "../../../dist/library/stop-file.js";
 import { readGroup, readPartition } from "../../../dist/pipeline/group/state.js";
 import { Catalog, readCheckpoint } from "../../../dist/pipeline/state.js";
@@ -14,7 +16,7 @@ import { withSegment } from "../../../dist/relay/segment-reader.js";
 import { writeJson } from "../../../dist/targets/mongodb/rows/json.js";
 import { leavesOf } from "../../../dist/targets/search/solr/flatten.js";
 import { fragileNumbers } from "../../../dist/targets/sql/mysql/json-literal.js";
-import { saved, textParser } from "./support.js";
+import { QUIET, saved, textParser } from "./support.js";
 
 const json = (...values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
 const MARK = { point: { position: "1:2", proof: "1/2/i/0" }, time: 5 };
@@ -64,6 +66,13 @@ function compareJson(text) {
   return tree !== undefined && jsonFields(tree);
 }
 
+async function readRejects(_, bytes) {
+  const rejects = new RejectFile("t", { state: "." }, QUIET);
+  mkdirSync("rejects", { recursive: true });
+  saved(`${rejects.path}.retrying`, bytes);
+  for await (const _ of rejects.takeRecorded());
+}
+
 const inFolder = (name, read) => (_, bytes) => read(saved(name, bytes) && ".");
 
 export const STORED = [
@@ -78,6 +87,7 @@ export const STORED = [
     [json(STOP, STOP)],
     inFolder("skipped.jsonl", (folder) => new StopFiles(folder).of(STOP).skips()),
   ),
+  textParser("rejects-file", [json({ format: 1, time: STOP.committed, ns: "a.b", key: "1" })], readRejects),
   textParser(
     "status-file",
     [json({ format: 1, state: "stopped", updatedAt: STOP.committed, targets: [{ target: "a", lagSeconds: 1 }] })],

@@ -1,4 +1,5 @@
 // What users type, as a flag or into a file.
+
 import { parsePosition } from "../../../dist/change/position.js";
 import { Selection } from "../../../dist/change/selection.js";
 import { parseBytes, parseDuration, parseRate } from "../../../dist/change/units.js";
@@ -11,6 +12,7 @@ import { endpointOf } from "../../../dist/drivers/mysql/address.js";
 import { GtidSet } from "../../../dist/formats/binlog/gtid-set.js";
 import { locateFixed } from "../../../dist/formats/oplog/timestamp.js";
 import { parseAddress } from "../../../dist/library/address.js";
+import { changeFilter } from "../../../dist/library/change-filter.js";
 import { readConfigFile } from "../../../dist/library/config-file.js";
 import { checkConnectorConfig, readConnectorFile } from "../../../dist/library/connector/config.js";
 import { readTimestampFile } from "../../../dist/library/connector/timestamp-file.js";
@@ -132,6 +134,9 @@ export const TYPED = [
     "condition",
     ['{"$or":[{"a.b":{"$in":[1,"x",null]}},{"c":{"$gte":2,"$exists":true}}],"d":1}'],
     readCondition,
+  ),
+  textParser("key", ['{"_id": {"a": Long("1"), "b": "c d"}}', "ObjectId('0123456789abcdef01234567')"], (text) =>
+    Promise.all(["documents", "tables"].map((holds) => changeFilter({ op: [], key: [text] }, holds, QUIET))),
   ),
   textParser("listen-address", ["[::1]:9464", "127.0.0.1:0"], parseListenAddress),
   address("mysql-address", "mysql://a%40:${file:secret}@127.0.0.1:3306?ssl-mode=required", (given) =>
