@@ -47,7 +47,8 @@ INSERT INTO t (id) SELECT f(id) FROM v WHERE id IN (1, 2) ON DUPLICATE KEY UPDAT
 DELETE a, b FROM t a LEFT JOIN u b USING (id);
 XA START X'01',X'02',1`;
 
-const BODY = "BEGIN INSERT INTO t (a, b) VALUES (UUID(), @@time_zone); INSERT INTO d.t SET a = 1; CALL p(); END";
+const BODY =
+  "BEGIN INSERT INTO t (a, b) VALUES (UUID(), @@time_zone); INSERT INTO d.t SET `a` = 'b', c = 'd' /* e */; CALL `p`(); END";
 
 /** It is given only SQL that a server has run, so the refusal of other text needs no message. */
 function readWords(_, bytes) {
