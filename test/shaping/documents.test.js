@@ -227,7 +227,7 @@ describeWithServers("shaped documents", { mongodb: true, postgres: true }, () =>
     await s.once(["mongodb"], shaped(s, hiding));
     await users().rename("old");
     const stopped = await s.tryOnce(["mongodb"], shaped(s, hiding));
-    expectFailure(stopped, 1, /renamed to .*old, which no shape matches/, /position +\d+:\d+/, /Add .*old to that/);
+    expectFailure(stopped, 1, /renamed to .*old, which no shape matches/, /position: +\d+:\d+/, /Add .*old to that/);
     expect([await stored(), await stored("old")]).toEqual([[{ _id: 1 }], []]);
 
     const both = [hiding, { ...hiding, match: "old" }];

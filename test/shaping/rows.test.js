@@ -116,7 +116,7 @@ describeWithServers("shaped rows", { mysql: [defaultMysqlVersion], postgres: tru
     expect(held("t2")).toEqual([{ id: 1, password: "***" }]);
 
     await s.sql("ALTER TABLE t2 RENAME TO old");
-    expectFailure(await s.tryOnce(["sqlite"], shaped(s, ...shapes)), 1, /t2 is renamed to .*old/, /position +\S+:\d+/);
+    expectFailure(await s.tryOnce(["sqlite"], shaped(s, ...shapes)), 1, /t2 is renamed to .*old/, /position: +\S+:\d+/);
     expect(() => held("old")).toThrow(/no such table/);
     await s.once(["sqlite"], shaped(s, ...shapes, { match: "old", exclude: "password" }));
     expect(held("old")).toEqual([{ id: 1 }]);
