@@ -1,5 +1,6 @@
 /**
- * What a failure means for the run. Adapters choose the kind; only `pipeline/retry.ts` and the exit code act on it.
+ * What a failure means for the run. Adapters choose the kind.
+ * It gives the exit code, and `pipeline/retry.ts` acts on it.
  *
  * - `transient`: a network fault, an election or a restart. Trying again may work.
  * - `stopped`: something cannot be replicated until a person acts.

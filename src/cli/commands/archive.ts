@@ -17,7 +17,7 @@ export const define: Definition = (program, signal) => {
     .addHelpText(
       "after",
       positionsAndExamples([
-        "archive mongodb://db1,db2/?replicaSet=rs0 /backup/oplog --keep-for 14d",
+        "archive 'mongodb://db1,db2/?replicaSet=rs0' /backup/oplog --keep-for 14d",
         "archive mysql://repl@db1 /backup/binlog --keep-size 200GB",
         "log /backup/binlog --from 40m-ago --follow",
       ]),

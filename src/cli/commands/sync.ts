@@ -18,10 +18,13 @@ export const define: Definition = (program, signal) => {
   const command = program
     .command("sync")
     .description("copy a source into targets, then follow its log")
-    .argument("[source]", "mongodb://…, mysql://…, kafka://…, an oplog or binlog file, a folder of them, or -")
+    .argument(
+      "[source]",
+      "mongodb://…, mysql://…, kafka://…, an archive, an oplog or binlog file, a folder of them, or -",
+    )
     .argument(
       "[targets...]",
-      "mongodb://…, mysql://…, postgres://…, opensearch+http://…, solr+http://…, kafka://…, sqlite:PATH, jsonl:PATH or - (default: sqlite:tailrace.db)",
+      "mongodb://…, mysql://…, postgres://…, opensearch+http://…, solr+http://…, kafka://…, sqlite:PATH, jsonl:PATH, module:PATH or - (default: sqlite:tailrace.db)",
     )
     .option("--once", "apply the log as far as it reaches now, then exit")
     .option("--from <position>", "skip the copy and begin at this position, unless there is a checkpoint");
@@ -36,8 +39,8 @@ export const define: Definition = (program, signal) => {
     .option("--shadow <url>", "a scratch MySQL server that turns logged statements into rows")
     .option("--resync [glob]", "copy again: all, or the namespaces that match (repeatable)", collectResync)
     .option("--resync-id <token>", "resync once for this token, however often the command is restarted")
-    .option("--on-drift <action>", "stop or repair, when an update does not fit the target (default: stop)")
-    .option("--on-reject <action>", "stop or record, when a search target refuses a record (default: stop)")
+    .option("--on-drift <action>", "stop or repair, when a change does not fit the target (default: stop)")
+    .option("--on-reject <action>", "stop or record, when a search index or Kafka refuses a record (default: stop)")
     .option(
       "--on-error <action>",
       "exit or hold: whether a pipeline that must stop stays up for --http (default: exit)",
@@ -59,7 +62,7 @@ export const define: Definition = (program, signal) => {
     .addHelpText(
       "after",
       positionsAndExamples([
-        "sync mongodb://db1,db2/?replicaSet=rs0 mongodb://replica",
+        "sync 'mongodb://db1,db2/?replicaSet=rs0' mongodb://replica",
         "sync mongodb://db1 sqlite:shop.db --include 'shop.*' --once",
         "sync mysql://repl@db1 postgres://app@warehouse/shop",
         "sync dump/oplog.bson jsonl:changes.jsonl",

@@ -7,7 +7,10 @@ export const define: Definition = (program, signal) => {
     .argument("<sources...>", "mysql://…, mongodb://…, or binlog or oplog files, folders or -")
     .option("--from <position>", "begin at this position")
     .option("--until <position>", "end before this position (default: now)")
-    .option("--transaction <position>", "just this transaction, by its position or GTID as `log` prints them")
+    .option(
+      "--transaction <position>",
+      "just this transaction, by its position or GTID as `log` prints them; a deleteMany may have many",
+    )
     .option("--apply", "run the undo, in one transaction")
     .option(
       "--on-conflict <action>",

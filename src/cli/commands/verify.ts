@@ -31,7 +31,7 @@ export const define: Definition = (program, signal) => {
     .option("--json", "print the result as JSON")
     .addHelpText(
       "after",
-      `\nIt exits with 4 if it finds a difference, and does not repair it.\n${examples([
+      `\nIt exits with 4 if a difference is left when it ends.\n${examples([
         "verify mongodb://db1 postgres://app@warehouse/shop",
         "verify mysql://repl@db1 mysql://app@replica --include 'shop.orders' --repair",
         "verify --config tailrace.yaml --sample --json",

@@ -13,7 +13,7 @@ export const define: Definition = (program, signal) => {
     .addHelpText(
       "after",
       examples([
-        "window mongodb://db1,db2/?replicaSet=rs0",
+        "window 'mongodb://db1,db2/?replicaSet=rs0'",
         "window mysql://repl@db1 --away 3d",
         "window mongodb://db1 --state .tailrace --json",
       ]),

@@ -5,6 +5,7 @@ import { splitTableNamespace } from "../../../change/rows/table.js";
 import { Grants, grantingTo } from "../../../drivers/mysql/grants.js";
 import { examineVersion, globalVariables, setting } from "../../../drivers/mysql/inspect.js";
 import { examineTypes } from "../../inspect.js";
+import { SILENT } from "../../readback.js";
 import type { Session } from "./session.js";
 import { Collations, canFollow, heldAs } from "./versions.js";
 
@@ -41,7 +42,7 @@ export async function examineMysql(session: Session, delivery: Delivery, finding
     const found = `older than the source's ${source}, or of the other family, so rows go as SQL, which is slower`;
     findings.add("note", found, { check: "version" });
   }
-  const collations = await Collations.of(session, { info() {}, warn() {}, altered() {} });
+  const collations = await Collations.of(session, SILENT);
   examineTypes(delivery, findings, (column) => {
     const { type } = heldAs(column, server);
     const { collation } = column;
