@@ -35,7 +35,11 @@ export class Cursor {
 
   /** Of one to six bytes. */
   uint(size: number): number {
-    return this.bytes.readUIntLE(this.skip(size), size);
+    const { bytes } = this;
+    const start = this.skip(size);
+    let value = 0;
+    for (let at = start + size - 1; at >= start; at--) value = value * 256 + (bytes[at] as number);
+    return value;
   }
 
   uint64(): bigint {

@@ -112,6 +112,30 @@ export class Event {
   }
 }
 
+/**
+ * How many of the first bytes are whole events with right checksums, or 0 if any of those is wrong. One call costs far
+ * less than one for each. The residue that an event leaves is cancelled in the next, whose CRC so begins anew.
+ */
+export function verifiedLength(bytes: Buffer): number {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const ends: number[] = [];
+  let end = 0;
+  while (end + HEADER_SIZE <= bytes.length && bytes[end + 4] !== EventType.formatDescription) {
+    const size = view.getUint32(end + 9, true);
+    if (size < HEADER_SIZE || end + size > bytes.length) break;
+    end += size;
+    ends.push(end);
+  }
+  ends.pop();
+  const flip = (): void => {
+    for (const at of ends) view.setInt32(at, view.getInt32(at, true) ^ CRC_RESIDUE, true);
+  };
+  flip();
+  const crc = crc32(bytes.subarray(0, end));
+  flip();
+  return crc === CRC_RESIDUE ? end : 0;
+}
+
 /** What the last four bytes of a whole event should be. */
 export function checksumOf(bytes: Buffer): number {
   let covered = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length - CHECKSUM_SIZE);

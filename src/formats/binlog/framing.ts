@@ -70,13 +70,13 @@ export class EventReader {
     private readonly verifies = true,
   ) {}
 
-  read(bytes: Buffer): Event {
+  read(bytes: Buffer, isVerified = false): Event {
     if (bytes.length < HEADER_SIZE || eventSize(bytes) !== bytes.length) {
       throw damaged("an event is not as long as its header says");
     }
     const format = bytes[4] === EventType.formatDescription ? parseFormat(bytes) : this.format;
     const event = new Event(bytes, format);
-    if (this.verifies) event.verifyChecksum();
+    if (this.verifies && !isVerified) event.verifyChecksum();
     this.format = format;
     return event;
   }

@@ -7,16 +7,51 @@ const SHORT_COPY = 32;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
+const viewOf = ({ buffer, byteOffset, length }: Buffer): DataView => new DataView(buffer, byteOffset, length);
+
+/** Text that is written often, made ready to be copied four bytes at a time. */
+export class Phrase {
+  readonly size: number;
+  readonly words: number[];
+
+  constructor(text: string) {
+    this.size = Buffer.byteLength(text);
+    const padded = Buffer.from(`${text}   `);
+    this.words = Array.from({ length: padded.length >> 2 }, (_, at) => padded.readInt32LE(4 * at));
+  }
+}
+
+const wordAt = (bytes: Buffer, at: number): number =>
+  (bytes[at] as number) |
+  ((bytes[at + 1] as number) << 8) |
+  ((bytes[at + 2] as number) << 16) |
+  ((bytes[at + 3] as number) << 24);
+
+/** Whether each of four bytes is ASCII that JSON need not escape. A byte under what is subtracted sets its top bit. */
+function isPlain(word: number): boolean {
+  const escaped = (word - 0x20202020) | ((word ^ 0x22222222) - 0x01010101) | ((word ^ 0x5c5c5c5c) - 0x01010101);
+  return ((word | escaped) & 0x80808080) === 0;
+}
+
 /** Builds UTF-8 text as bytes. Most of a document's JSON is its own bytes, which then need no decoding. */
 export class TextBuffer {
   private bytes = Buffer.allocUnsafe(INITIAL_BYTES);
+  private view = viewOf(this.bytes);
   private length = 0;
 
   private reserve(count: number): void {
-    if (this.length + count <= this.bytes.length) return;
+    if (this.length + count > this.bytes.length) this.grow(count);
+  }
+
+  private grow(count: number): void {
     const larger = Buffer.allocUnsafe(Math.max(this.bytes.length * 2, this.length + count));
     this.bytes.copy(larger, 0, 0, this.length);
-    this.bytes = larger;
+    this.use(larger);
+  }
+
+  private use(bytes: Buffer<ArrayBuffer>): void {
+    this.bytes = bytes;
+    this.view = viewOf(bytes);
   }
 
   byte(code: number): void {
@@ -35,6 +70,23 @@ export class TextBuffer {
   text(text: string): void {
     this.reserve(text.length < SHORT_TEXT ? 3 * text.length : Buffer.byteLength(text));
     this.length += this.bytes.write(text, this.length);
+  }
+
+  phrase({ size, words }: Phrase): void {
+    this.reserve(size + 3);
+    const { view, length } = this;
+    for (let i = 0; i < words.length; i++) view.setInt32(length + 4 * i, words[i] as number, true);
+    this.length = length + size;
+  }
+
+  /** Writes all that another holds. */
+  include(other: TextBuffer): void {
+    other.reserve(3);
+    const { view: source, length: size } = other;
+    this.reserve(size + 3);
+    const { view, length } = this;
+    for (let at = 0; at < size; at += 4) view.setInt32(length + at, source.getInt32(at, true), true);
+    this.length = length + size;
   }
 
   copy(source: Buffer, start: number, end: number): void {
@@ -65,6 +117,14 @@ export class TextBuffer {
     for (let left = value; end > start; left = (left / 10) | 0) bytes[--end] = 0x30 + (left % 10);
   }
 
+  /** A character, then a number under 100 as two digits. */
+  pair(code: number, value: number): void {
+    this.reserve(4);
+    const tens = (value / 10) | 0;
+    this.view.setInt32(this.length, code | ((0x30 + tens) << 8) | ((0x30 + value - 10 * tens) << 16), true);
+    this.length += 3;
+  }
+
   /** Writes text as a JSON string. */
   string(text: string): void {
     if (!this.plainString(text)) this.text(JSON.stringify(text));
@@ -90,11 +150,16 @@ export class TextBuffer {
   /** Writes UTF-8 as a JSON string. If it is not valid, writes nothing and returns false. */
   quoted(source: Buffer, start: number, end: number): boolean {
     this.reserve(end - start + 2);
-    const { bytes } = this;
+    const { bytes, view } = this;
     let length = this.length;
     let highBits = 0;
     bytes[length++] = QUOTE;
     let at = start;
+    for (; at + 4 <= end; at += 4, length += 4) {
+      const word = wordAt(source, at);
+      if (!isPlain(word)) break;
+      view.setInt32(length, word, true);
+    }
     for (; at < end; at++) {
       const code = source[at] as number;
       if (code < 0x20 || code === QUOTE || code === BACKSLASH) break;
@@ -114,6 +179,10 @@ export class TextBuffer {
     return this.length;
   }
 
+  replace(at: number, code: number): void {
+    this.bytes[at] = code;
+  }
+
   /** Forgets what was written after it had this size. */
   cut(size: number): void {
     this.length = size;
@@ -123,7 +192,7 @@ export class TextBuffer {
   takeBytes(): Buffer {
     const taken = this.bytes.subarray(0, this.length);
     this.length = 0;
-    if (this.bytes.length > KEPT_BYTES) this.bytes = Buffer.allocUnsafe(INITIAL_BYTES);
+    if (this.bytes.length > KEPT_BYTES) this.use(Buffer.allocUnsafe(INITIAL_BYTES));
     return taken;
   }
 
@@ -131,7 +200,7 @@ export class TextBuffer {
   take(): string {
     const text = this.bytes.toString("utf8", 0, this.length);
     this.length = 0;
-    if (this.bytes.length > INITIAL_BYTES) this.bytes = Buffer.allocUnsafe(INITIAL_BYTES);
+    if (this.bytes.length > INITIAL_BYTES) this.use(Buffer.allocUnsafe(INITIAL_BYTES));
     return text;
   }
 }

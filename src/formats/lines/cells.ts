@@ -1,13 +1,15 @@
 import type { Cell, Row } from "../../change/rows/row.js";
 import type { Table } from "../../change/rows/table.js";
 import type { Codec } from "../binlog/cells/codec.js";
-import { FieldType } from "../binlog/cells/field-type.js";
 import { type Layout, lengthAt } from "../binlog/rows/layout.js";
 import { LoggedRow } from "../binlog/rows/logged-row.js";
 import { hasBit } from "../binlog/rows/table-map.js";
-import { TextBuffer } from "../bson/text-buffer.js";
+import { Phrase, TextBuffer } from "../bson/text-buffer.js";
+import { type Shortcut, shortcutsOf, writeDirectly } from "./shortcuts.js";
 
-const [OPEN, COMMA, CLOSE] = [0x7b, 0x2c, 0x7d];
+const [OPEN, CLOSE] = [0x7b, 0x7d];
+const NOTHING = new Phrase("");
+const NULL = new Phrase("null");
 
 /** Bytes take the form that they have in a document's line. */
 export function cellJson(cell: Cell): string {
@@ -30,31 +32,18 @@ function writeCell(out: TextBuffer, cell: Cell): void {
   else out.ascii(cellJson(cell));
 }
 
-/** Which cells of a layout can go from the log's bytes to JSON with no value in between. */
-type Shortcut = "utf8" | "bigint" | undefined;
-
-function shortcutsOf({ map, table, slots, codecs }: Layout): Shortcut[] {
-  return table.columns.map(({ charset = "utf8mb4" }, column) => {
-    const type = map.columns[column]?.type;
-    if (type === FieldType.longlong) return "bigint";
-    const isStored = type !== FieldType.compressedBlob && type !== FieldType.compressedVarchar;
-    return isStored && charset.startsWith("utf8") && codecs[slots[column] as number]?.textBytes ? "utf8" : undefined;
-  });
-}
-
 /** Writes the rows of one table as JSON objects. What the rows share is worked out once. */
 export class RowJson {
   private static readonly known = new WeakMap<Table, RowJson>();
   private static readonly scratch = new TextBuffer();
-  /** Each column's name, as a member's. */
-  private readonly labels: Buffer[];
+  /** Each column's name as a member's, after a comma. */
+  private readonly labels: Phrase[];
   private readonly all: number[];
   private layout: Layout | undefined;
   private shortcuts: Shortcut[] = [];
-  private readonly starts: number[] = [];
 
-  private constructor(table: Table) {
-    this.labels = table.columns.map(({ name }) => Buffer.from(`${JSON.stringify(name)}:`));
+  private constructor(private readonly table: Table) {
+    this.labels = table.columns.map(({ name }) => new Phrase(`,${JSON.stringify(name)}:`));
     this.all = [...table.columns.keys()];
   }
 
@@ -68,54 +57,48 @@ export class RowJson {
   }
 
   /** Writes `prefix` and an object. A column that the row lacks is left out. */
-  write(out: TextBuffer, prefix: string, row: Row, columns: readonly number[] = this.all): void {
-    out.ascii(prefix);
-    out.byte(OPEN);
+  write(out: TextBuffer, prefix: Phrase, row: Row, columns: readonly number[] = this.all): void {
+    out.phrase(prefix);
+    const start = out.size;
     if (row instanceof LoggedRow && row.isWhole) this.writeLogged(out, row, columns);
     else {
-      const empty = out.size;
       for (const column of columns) {
         const cell = row.cell(column);
         if (cell === undefined) continue;
-        this.writeLabel(out, column, out.size === empty);
+        out.phrase(this.labels[column] as Phrase);
         writeCell(out, cell);
       }
     }
+    // The bracket takes the place of the first comma.
+    if (out.size === start) out.byte(OPEN);
+    else out.replace(start, OPEN);
     out.byte(CLOSE);
   }
 
-  private writeLabel(out: TextBuffer, column: number, isFirst: boolean): void {
-    const label = this.labels[column] as Buffer;
-    if (!isFirst) out.byte(COMMA);
-    out.copy(label, 0, label.length);
-  }
-
-  /** The same text, with less work. */
+  /** The same text, with less work. In a whole row, each column's slot is its place. */
   private writeLogged(out: TextBuffer, { layout, bytes, start }: LoggedRow, columns: readonly number[]): void {
     if (layout !== this.layout) [this.layout, this.shortcuts] = [layout, shortcutsOf(layout)];
-    const { starts, shortcuts } = this;
-    layout.walk(bytes, start, layout.codecs.length, starts);
+    const { labels, shortcuts } = this;
+    const isInOrder = columns === this.all;
+    let at = layout.walk(bytes, start, 0);
     for (let i = 0; i < columns.length; i++) {
       const column = columns[i] as number;
-      const slot = layout.slots[column] as number;
-      this.writeLabel(out, column, i === 0);
-      if (hasBit(bytes, slot, start)) {
-        out.ascii("null");
+      out.phrase(labels[column] as Phrase);
+      if (hasBit(bytes, column, start)) {
+        out.phrase(NULL);
         continue;
       }
-      const { size, decode } = layout.codecs[slot] as Codec;
-      const at = starts[slot] as number;
+      if (!isInOrder) at = layout.walk(bytes, start, column);
+      const { size, decode } = layout.codecs[column] as Codec;
       const from = size > 0 ? at : at - size;
-      const to = from + (size > 0 ? size : lengthAt(bytes, at, -size));
-      const shortcut = shortcuts[column];
-      if (shortcut === "bigint" && bytes.readInt32LE(at + 4) === 0) writeCell(out, bytes.readUInt32LE(at));
-      else if (shortcut !== "utf8" || !out.quoted(bytes, from, to)) writeCell(out, decode(bytes, from, to));
+      at = from + (size > 0 ? size : lengthAt(bytes, at, -size));
+      if (!writeDirectly(out, shortcuts[column] as Shortcut, bytes, from, at)) writeCell(out, decode(bytes, from, at));
     }
   }
 
   object(row: Row, columns?: readonly number[]): string {
     RowJson.scratch.cut(0);
-    this.write(RowJson.scratch, "", row, columns);
+    this.write(RowJson.scratch, NOTHING, row, columns);
     return RowJson.scratch.take();
   }
 
@@ -124,7 +107,7 @@ export class RowJson {
     if (row.isWhole) return undefined;
     const members = this.all.flatMap((column) => {
       const patch = row.jsonPatch?.(column);
-      return patch ? `${this.labels[column]}${JSON.stringify(patch.steps)}` : [];
+      return patch ? `${JSON.stringify(this.table.columns[column]?.name)}:${JSON.stringify(patch.steps)}` : [];
     });
     return members.length > 0 ? `{${members}}` : undefined;
   }

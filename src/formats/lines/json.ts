@@ -10,7 +10,7 @@ export class JsonLines {
   constructor(private readonly onInvalidText: (ns: string) => void) {}
 
   line(change: Change): string {
-    let line = this.heads.head(change.op, change.ns, change.origin);
+    let line = `{"op":"${change.op}"${this.heads.members(change.ns, change.origin)}`;
     if (change.op === "ddl") line += this.ddl(change.ddl);
     else {
       const { key, after, patch } = change;

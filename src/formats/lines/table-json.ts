@@ -3,7 +3,7 @@ import type { ColumnOrigin, Effect, RowChange, StatementChange } from "../../cha
 import type { Row } from "../../change/rows/row.js";
 import type { Statement } from "../../change/rows/statement.js";
 import type { Table } from "../../change/rows/table.js";
-import { TextBuffer } from "../bson/text-buffer.js";
+import { Phrase, TextBuffer } from "../bson/text-buffer.js";
 import { cellJson, RowJson } from "./cells.js";
 import { readableContext } from "./context.js";
 import { LineHeads } from "./origin.js";
@@ -82,12 +82,17 @@ function statementJson({ statement, writes, reads, functions, triggers }: Statem
   return sqlJson(statement) + members({ context, writes, reads, functions, triggers });
 }
 
+const KEY = new Phrase(',"key":');
+const BEFORE = new Phrase(',"before":');
+const AFTER = new Phrase(',"after":');
+const OPENING = new Phrase('{"op":"');
+
 function writeRow(out: TextBuffer, { table, before, after }: RowChange): void {
   const rows = RowJson.of(table);
-  if (table.key.length > 0) rows.write(out, ',"key":', (before ?? after) as Row, table.key);
-  if (before) rows.write(out, ',"before":', before);
+  if (table.key.length > 0) rows.write(out, KEY, (before ?? after) as Row, table.key);
+  if (before) rows.write(out, BEFORE, before);
   if (!after) return;
-  rows.write(out, ',"after":', after);
+  rows.write(out, AFTER, after);
   const patch = rows.patch(after);
   if (patch) out.text(`,"patch":${patch}`);
 }
@@ -99,10 +104,23 @@ function stepJson({ effect, statement, fillsFrom }: DdlStep): string {
 /** Writes the changes of tables as the lines of `log --format json` and of a `jsonl:` target. */
 export class TableJsonLines {
   private readonly heads = new LineHeads();
+  /** What follows `op` in the lines of this namespace and origin. */
+  private readonly head = new TextBuffer();
+  private ns: string | undefined;
+  private origin: Origin | undefined;
   private readonly scratch = new TextBuffer();
 
   write(out: TextBuffer, change: TableLine): void {
-    out.text(this.heads.head(change.op, change.ns, change.origin));
+    const { op, ns, origin } = change;
+    if (origin !== this.origin || ns !== this.ns) {
+      this.head.cut(0);
+      this.head.text(`"${this.heads.members(ns, origin)}`);
+      this.ns = ns;
+      this.origin = origin;
+    }
+    out.phrase(OPENING);
+    out.ascii(op);
+    out.include(this.head);
     if (change.kind === "row") writeRow(out, change);
     else out.text(change.kind === "step" ? stepJson(change) : statementJson(change));
     out.ascii("}");

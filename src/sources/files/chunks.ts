@@ -3,16 +3,23 @@ import { messageOf, TailraceError } from "../../change/errors.js";
 
 const CHUNK_BYTES = 1024 * 1024;
 
+const readNext = (file: FileHandle, size: number) => file.read(Buffer.allocUnsafe(size), 0, size, null);
+
 /** A file's bytes. Each chunk has memory of its own, because entries keep pointing into it. */
 export async function* fileChunks(path: string, label: string, size = CHUNK_BYTES): AsyncGenerator<Buffer, void> {
   let file: FileHandle | undefined;
   let offset = 0;
   try {
     file = await open(path);
+    // A pipe's next read may never end, and closing would wait for it.
+    const readsAhead = (await file.stat()).isFile();
+    let next: ReturnType<typeof readNext> | undefined;
     for (;;) {
-      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(size), 0, size, null);
+      const { buffer, bytesRead } = await (next ?? readNext(file, size));
       if (bytesRead === 0) return;
       offset += bytesRead;
+      next = readsAhead ? readNext(file, size) : undefined;
+      next?.catch(() => {});
       yield buffer.subarray(0, bytesRead);
     }
   } catch (error) {

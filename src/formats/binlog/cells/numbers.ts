@@ -19,12 +19,12 @@ export function shortestFloat(value: number): number {
 const GROUP_BYTES = [0, 1, 1, 2, 2, 3, 3, 4, 4, 4];
 const POWERS = GROUP_BYTES.map((_, digits) => 10 ** digits);
 
-const bytesFor = (digits: number) => Math.floor(digits / 9) * 4 + (GROUP_BYTES[digits % 9] as number);
+export const bytesForDigits = (digits: number) => Math.floor(digits / 9) * 4 + (GROUP_BYTES[digits % 9] as number);
 
 export function decimalSize(precision: number, scale: number): number {
   // Columns stop at 65 digits, and the results of arithmetic at 81.
   if (precision < 1 || precision > 81 || scale > precision) throw damaged("a decimal has an impossible size");
-  return bytesFor(precision - scale) + bytesFor(scale);
+  return bytesForDigits(precision - scale) + bytesForDigits(scale);
 }
 
 /** Big-endian groups of digits, outwards from the point. The top bit is flipped, and every bit if it is negative. */

@@ -44,6 +44,7 @@ export function tableIdOf(event: Event): number {
 
 /** The servers allow 4096, and some hidden ones. */
 const MAX_COLUMNS = 8192;
+const SHORT_MAP = 96;
 
 export function parseTableMap(event: Event): TableMap {
   const { format } = event;
@@ -123,6 +124,15 @@ function readType(type: number, details: Cursor): Pick<LoggedColumn, "type" | "l
   }
 }
 
+/** Most maps are so short that a loop beats a call into the runtime. */
+function isLoggedAs({ format, body }: TableMap, event: Event): boolean {
+  const { bytes, bodyEnd } = event;
+  if (format !== event.format || body.length !== bodyEnd - HEADER_SIZE) return false;
+  if (body.length > SHORT_MAP) return body.compare(bytes, HEADER_SIZE, bodyEnd) === 0;
+  for (let at = 0; at < body.length; at++) if (body[at] !== bytes[HEADER_SIZE + at]) return false;
+  return true;
+}
+
 /** Far more than one statement maps. */
 const GENERATION_SIZE = 4096;
 
@@ -134,9 +144,7 @@ export class TableMaps {
   add(event: Event): TableMap {
     const id = tableIdOf(event);
     const known = this.recent.get(id);
-    if (known?.format === event.format && known.body.compare(event.bytes, HEADER_SIZE, event.bodyEnd) === 0) {
-      return known;
-    }
+    if (known && isLoggedAs(known, event)) return known;
     const map = parseTableMap(event);
     if (this.recent.size >= GENERATION_SIZE) [this.older, this.recent] = [this.recent, new Map()];
     this.recent.set(id, map);

@@ -1,6 +1,6 @@
 import { TailraceError } from "../../../change/errors.js";
 import { damaged } from "../../../formats/binlog/cursor.js";
-import { EventFlag, EventType, HEADER_SIZE } from "../../../formats/binlog/event.js";
+import { EventFlag, EventType, HEADER_SIZE, verifiedLength } from "../../../formats/binlog/event.js";
 import { BINLOG_MAGIC, ENCRYPTED_MAGIC, EventReader, eventSize } from "../../../formats/binlog/framing.js";
 import { evenIfFailing, type PlacedEvent, stampOf } from "../../binlog/log.js";
 import { FIRST_OFFSET, fileName, toPosition } from "../../binlog/position.js";
@@ -67,6 +67,7 @@ class FileReader {
   private takeWhole(events: PlacedEvent[]): void {
     const { input } = this;
     const bytes = input.ahead;
+    const verified = this.reader.format.hasChecksums ? verifiedLength(bytes) : 0;
     let at = 0;
     try {
       for (this.needed = HEADER_SIZE; at + HEADER_SIZE <= bytes.length; this.needed = HEADER_SIZE) {
@@ -77,7 +78,7 @@ class FileReader {
         }
         this.needed = this.sizeAt(bytes, at);
         if (at + this.needed > bytes.length) break;
-        events.push(this.place(bytes.subarray(at, at + this.needed), input.offset + at));
+        events.push(this.place(bytes.subarray(at, at + this.needed), input.offset + at, at < verified));
         at += this.needed;
       }
     } catch (error) {
@@ -98,12 +99,12 @@ class FileReader {
     throw damaged("an event's size and its end disagree");
   }
 
-  private place(bytes: Buffer, start: number): PlacedEvent {
+  private place(bytes: Buffer, start: number, isVerified: boolean): PlacedEvent {
     if (this.flags === undefined && bytes[4] !== EventType.formatDescription) {
       const problem = bytes[4] === EventType.startV3 ? "it is older than MySQL 5.0" : "it lacks its format description";
       throw new TailraceError("usage", problem, "Give a whole binlog, of MySQL 5.0 or later.");
     }
-    const event = this.reader.read(bytes);
+    const event = this.reader.read(bytes, isVerified);
     if (event.type === EventType.startEncryption && !(event.flags & EventFlag.ignorable))
       throw new TailraceError("usage", ENCRYPTED, DECRYPT);
     if (this.flags === undefined) [this.flags, this.stamp] = [event.flags, stampOf(event)];
