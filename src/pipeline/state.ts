@@ -165,7 +165,8 @@ export class Catalog {
   }
 
   update(ns: string, changes: Partial<Tracked>): void {
-    this.set(ns, { ...(this.get(ns) as Tracked), ...changes });
+    // V8 gives each object a hidden class of its own, if fields are added to a spread.
+    this.set(ns, Object.assign({}, this.get(ns), changes));
   }
 
   delete(ns: string): void {

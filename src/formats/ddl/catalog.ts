@@ -25,11 +25,14 @@ function ownersOf(entry: Entries[Kind] | undefined): string[] {
 
 const isEntry = withFields({ foreignKeys: optional(listOf(withFields({ parent: isText }))) });
 
+const textOf = (entry: unknown): string => (typeof entry === "string" ? entry : JSON.stringify(entry));
+
 /** The entries of the schema history, and which of them have changed. An entry is replaced, never edited. */
 export class Catalog {
   /** Grows with every change, so that what was worked out from the entries can be seen to be stale. */
   revision = 0;
-  private readonly byKind = new Map<string, Map<string, unknown>>();
+  /** An entry stays the text that it is stored as until it is asked for, which most of a large history never is. */
+  private readonly byKind = new Map<string, Map<string, Entries[Kind] | string>>();
   private changes = new Map<string, string | undefined>();
   /** By a table's namespace: the tables whose foreign keys point to it, and its triggers. */
   private readonly attached = { table: new Map<string, Set<string>>(), trigger: new Map<string, Set<string>>() };
@@ -41,20 +44,27 @@ export class Catalog {
     }
   }
 
-  all<K extends Kind>(kind: K): Map<string, Entries[K]> {
+  private all(kind: Kind): Map<string, Entries[Kind] | string> {
     if (!this.byKind.has(kind)) this.byKind.set(kind, new Map());
-    return this.byKind.get(kind) as Map<string, Entries[K]>;
+    return this.byKind.get(kind) as Map<string, Entries[Kind] | string>;
+  }
+
+  names(kind: Kind): string[] {
+    return [...this.all(kind).keys()];
   }
 
   get<K extends Kind>(kind: K, ns: string): Entries[K] | undefined {
-    return this.all(kind).get(foldName(kind, ns));
+    const [all, name] = [this.all(kind), foldName(kind, ns)];
+    const entry = all.get(name);
+    if (typeof entry === "string") all.set(name, JSON.parse(entry));
+    return all.get(name) as Entries[K] | undefined;
   }
 
   /** `undefined` removes it. */
   set<K extends Kind>(kind: K, ns: string, entry: Entries[K] | undefined): void {
     const name = foldName(kind, ns);
     const json = entry && JSON.stringify(entry);
-    if (json === JSON.stringify(this.all(kind).get(name))) return;
+    if (json === textOf(this.all(kind).get(name))) return;
     // By way of its text, so that it is just what a restart would find.
     this.put(kind, name, json);
     this.changes.set(`${kind}:${name}`, json);
@@ -64,12 +74,13 @@ export class Catalog {
   private put(kind: Kind, name: string, json: string | undefined): void {
     const index = kind === "table" || kind === "trigger" ? this.attached[kind] : undefined;
     const all = this.all(kind);
-    for (const owner of ownersOf(all.get(name))) {
+    for (const owner of ownersOf(this.get(kind, name))) {
       if (index?.get(owner)?.delete(name) && index.get(owner)?.size === 0) index.delete(owner);
     }
-    if (json) all.set(name, readStored(json, `The stored definition of ${name}`, isEntry));
-    else all.delete(name);
-    for (const owner of ownersOf(all.get(name))) index?.set(owner, (index.get(owner) ?? new Set<string>()).add(name));
+    if (!json) return void all.delete(name);
+    const owners = ownersOf(readStored(json, `The stored definition of ${name}`, isEntry));
+    all.set(name, json);
+    for (const owner of owners) index?.set(owner, (index.get(owner) ?? new Set<string>()).add(name));
   }
 
   dropDatabase(database: string): void {
@@ -95,8 +106,7 @@ export class Catalog {
 
   entries(): Map<string, string> {
     const entries = new Map<string, string>();
-    for (const [kind, all] of this.byKind)
-      for (const [ns, entry] of all) entries.set(`${kind}:${ns}`, JSON.stringify(entry));
+    for (const [kind, all] of this.byKind) for (const [ns, entry] of all) entries.set(`${kind}:${ns}`, textOf(entry));
     return entries;
   }
 

@@ -78,7 +78,7 @@ export class Schema {
 
   /** Every table that is known to exist, with a shape or without. */
   tables(): string[] {
-    return [...this.catalog.all("table").keys()];
+    return this.catalog.names("table");
   }
 
   /** Why a table that exists has no shape. */
@@ -109,7 +109,7 @@ export class Schema {
 
   /** For when the server has restarted, and thread ids begin again. */
   forgetTemporaryTables(): void {
-    for (const ns of this.catalog.all("temporary").keys()) this.catalog.set("temporary", ns, undefined);
+    for (const ns of this.catalog.names("temporary")) this.catalog.set("temporary", ns, undefined);
   }
 
   /**

@@ -12,7 +12,8 @@ const EXCLUDED_PREFIX = "excluded:";
 /** The transactions that one target goes without, by `skip` or `--exclude-transaction`. The target keeps a record of each. */
 export class Omissions {
   private readonly marks = new Map<string, Marked>();
-  private stored: ReadonlyMap<string, string> = new Map();
+  /** The keys of the marks that the target has. */
+  private stored = new Set<string>();
 
   constructor(
     private readonly shared: Shared,
@@ -21,7 +22,9 @@ export class Omissions {
 
   /** Begins each attempt. `checkpoint` is absent if the target starts over. */
   async open(source: Source | TableSource, stored: ReadonlyMap<string, string>, checkpoint?: Bookmark): Promise<void> {
-    this.stored = stored;
+    this.stored = new Set(
+      [...stored.keys()].filter((key) => key.startsWith(SKIP_PREFIX) || key.startsWith(EXCLUDED_PREFIX)),
+    );
     for (const [key, value] of stored)
       if (key.startsWith(SKIP_PREFIX) && !this.marks.has(key)) this.marks.set(key, readMarked(value, this.target));
     for (const text of this.shared.settings.excludeTransaction ?? []) {
@@ -50,9 +53,8 @@ export class Omissions {
   /** What the next commit is to store. */
   takeChanges(): [key: string, value: string][] {
     const changes = [...this.marks].filter(([key]) => !this.stored.has(key));
-    const texts = changes.map(([key, mark]): [string, string] => [key, JSON.stringify(mark)]);
-    if (texts.length > 0) this.stored = new Map([...this.stored, ...texts]);
-    return texts;
+    for (const [key] of changes) this.stored.add(key);
+    return changes.map(([key, mark]) => [key, JSON.stringify(mark)]);
   }
 
   sift<Item extends { origin: Origin }>(chunks: AsyncIterable<Chunk<Item>>): AsyncIterable<Chunk<Item>> {

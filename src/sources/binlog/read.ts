@@ -7,6 +7,7 @@ import type { TableLogRequest } from "../../change/rows/source.js";
 import { counted } from "../../change/units.js";
 import { type Event, EventType, eventTypeName } from "../../formats/binlog/event.js";
 import { parseIncident } from "../../formats/binlog/events/control.js";
+import { TableMaps } from "../../formats/binlog/rows/table-map.js";
 import { isHeartbeat, isRestart } from "./kinds.js";
 import { failureAt, type Log, type PlacedEvent } from "./log.js";
 import { PreparedTransactions } from "./prepared.js";
@@ -58,8 +59,9 @@ class ChangeReader implements Commit {
     this.progress = new Progress(request.after, log.server);
     this.finish = request.until && new Finish(log, request.until);
     this.shapes = new Shapes(log, request, context);
-    this.translator = new Translator(this.shapes, request, context, this.chunks);
-    this.assembler = new Assembler(context.scratchFolder, this.shapes.newFilter());
+    const maps = new TableMaps();
+    this.translator = new Translator(this.shapes, request, context, this.chunks, new TableMaps(maps));
+    this.assembler = new Assembler(context.scratchFolder, this.shapes.newFilter(maps));
     this.prepared = new PreparedTransactions(log, request, context, () => this.shapes.newFilter());
   }
 

@@ -136,8 +136,7 @@ export class Shapes {
   }
 
   /** Tells the events that may matter. It must see a log's events in order. */
-  newFilter(): (event: Event) => boolean {
-    const maps = new TableMaps();
+  newFilter(maps = new TableMaps()): (event: Event) => boolean {
     return (event) => {
       const isMap = event.type === EventType.tableMap;
       if (!isMap && roleOf(event.type) !== "rows") return true;

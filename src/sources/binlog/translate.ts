@@ -43,7 +43,6 @@ export function originOf({ position, time, gtid, micros, serverId, thread, isMar
 
 /** Turns the events of transactions into changes. */
 export class Translator {
-  private readonly maps = new TableMaps();
   private readonly repeats = new RepeatedDeletes();
   private earlier: EarlierContext = {};
   private readonly files = new Map<number, LoadFile>();
@@ -57,6 +56,7 @@ export class Translator {
     private readonly request: TableLogRequest,
     private readonly context: SourceContext,
     private readonly sink: Sink,
+    private readonly maps = new TableMaps(),
   ) {}
 
   /** `commit` is the same as `work`, unless that was prepared. */

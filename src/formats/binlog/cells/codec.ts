@@ -28,8 +28,22 @@ const T = FieldType;
 const slice: Read<Buffer> = (bytes, start, end) => bytes.subarray(start, end);
 const fixed = (size: number, decode: Read<Cell>): Codec => ({ size, decode, textBytes: undefined });
 
+// biome-ignore format: a table
+const SAME_IN_ALL_TABLES: number[] = [
+  T.tiny, T.short, T.int24, T.long, T.longlong, T.float, T.double, T.decimal, T.bit,
+  T.year, T.date, T.time, T.datetime, T.timestamp,
+];
+const shared = new Map<string, Codec>();
+
 /** `column` is absent for a hidden one, of which only the size matters. */
 export function codecFor(logged: LoggedColumn, column: Column | undefined, format: Format): Codec {
+  if (!SAME_IN_ALL_TABLES.includes(logged.type)) return newCodec(logged, column, format);
+  const key = `${logged.type} ${logged.length} ${logged.scale} ${column?.unsigned}`;
+  if (!shared.has(key)) shared.set(key, newCodec(logged, column, format));
+  return shared.get(key) as Codec;
+}
+
+function newCodec(logged: LoggedColumn, column: Column | undefined, format: Format): Codec {
   const { type, length, scale } = logged;
   const unsigned = column?.unsigned ?? false;
   switch (type) {

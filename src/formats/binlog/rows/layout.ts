@@ -12,9 +12,9 @@ export class Layout {
   /** For each of the table's columns, its place among those present, or -1. */
   readonly slots: number[];
   /** By slot. */
-  readonly codecs: Codec[] = [];
+  readonly codecs: Codec[];
   readonly isWhole: boolean;
-  private readonly sizes: Int8Array;
+  private readonly sizes: number[];
   private readonly nullsSize: number;
 
   /** `present` has a bit for each column of the map. */
@@ -23,12 +23,15 @@ export class Layout {
     readonly table: Table,
     readonly present: Buffer,
   ) {
+    const codecs: Codec[] = [];
     const slots = map.columns.map((logged, i) =>
-      hasBit(present, i) ? this.codecs.push(codecFor(logged, table.columns[i], map.format)) - 1 : -1,
+      hasBit(present, i) ? codecs.push(codecFor(logged, table.columns[i], map.format)) - 1 : -1,
     );
+    // A copy has no room to spare, which counts with thousands of tables.
+    this.codecs = codecs.slice();
     this.slots = slots.slice(0, table.columns.length);
     this.isWhole = !this.slots.includes(-1);
-    this.sizes = Int8Array.from(this.codecs, ({ size }) => size);
+    this.sizes = this.codecs.map(({ size }) => size);
     this.nullsSize = (this.codecs.length + 7) >> 3;
   }
 
@@ -64,22 +67,18 @@ export function lengthAt(bytes: Buffer, at: number, size: number): number {
 
 /** MINIMAL images can have any set of columns, so only the latest are kept. */
 const MAX_LAYOUTS = 64;
-const layouts = new WeakMap<TableMap, WeakMap<Table, Layout[]>>();
+const layouts = new WeakMap<TableMap, Layout[]>();
 
 /** The layout for the bitmap of columns at `at`. It is made once. */
 export function layoutFor(map: TableMap, table: Table, bytes: Buffer, at: number): Layout {
-  let known = layouts.get(map)?.get(table);
-  if (!known) {
-    known = [];
-    layouts.set(map, (layouts.get(map) ?? new WeakMap()).set(table, known));
-  }
+  const known = layouts.get(map) ?? [];
   const size = (map.columns.length + 7) >> 3;
   for (const layout of known) {
     let same = 0;
     while (same < size && layout.present[same] === bytes[at + same]) same++;
-    if (same === size) return layout;
+    if (same === size && layout.table === table) return layout;
   }
   const layout = new Layout(map, table, Buffer.from(bytes.subarray(at, at + size)));
-  if (known.unshift(layout) > MAX_LAYOUTS) known.pop();
+  layouts.set(map, [layout].concat(known.slice(0, MAX_LAYOUTS - 1)));
   return layout;
 }

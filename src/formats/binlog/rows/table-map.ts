@@ -58,7 +58,10 @@ export function parseTableMap(event: Event): TableMap {
   if (types.length === 0 || types.length > MAX_COLUMNS) throw damaged(`a table map has ${types.length} columns`);
   const details = cursor.part(cursor.packed());
   const nullable = cursor.take((types.length + 7) >> 3);
-  const columns = Array.from(types, (type, i) => ({ ...readType(type, details), nullable: hasBit(nullable, i) }));
+  const columns = Array.from(types, (logged, i): LoggedColumn => {
+    const { type, length, scale } = readType(logged, details);
+    return { type, length, scale, nullable: hasBit(nullable, i) };
+  });
   const key = addMetadata(columns, cursor, format.isMariadb);
   return { id, flags, database, name, columns, key, format, body, columnsAt };
 }
@@ -141,11 +144,15 @@ export class TableMaps {
   private recent = new Map<number, TableMap>();
   private older = new Map<number, TableMap>();
 
+  /** `ahead` has seen the same events, so its maps need not be made again. */
+  constructor(private readonly ahead?: TableMaps) {}
+
   add(event: Event): TableMap {
     const id = tableIdOf(event);
     const known = this.recent.get(id);
     if (known && isLoggedAs(known, event)) return known;
-    const map = parseTableMap(event);
+    const made = (this.ahead ?? this).get(id);
+    const map = made && isLoggedAs(made, event) ? made : parseTableMap(event);
     if (this.recent.size >= GENERATION_SIZE) [this.older, this.recent] = [this.recent, new Map()];
     this.recent.set(id, map);
     return map;

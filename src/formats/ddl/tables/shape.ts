@@ -41,8 +41,11 @@ function buildShape({ columns, indexes, foreignKeys, engine }: StoredTable): Tab
   const key = all.find((index) => index.unique && index.kind === "plain" && index.columns.every(isCertain));
   return {
     columns: columns.map(publicColumn),
-    defaults: Object.fromEntries(columns.map((column, place) => [place, column.default])),
-    declarations: columns.map(({ declared, autoIncrement }) => ({ ...declared, autoIncrement })),
+    defaults: Object.fromEntries(
+      columns.flatMap((column, place) => (column.default === undefined ? [] : [[place, column.default]])),
+    ),
+    // Not a spread, with which V8 gives each a hidden class of its own.
+    declarations: columns.map(({ declared, autoIncrement }) => Object.assign({}, declared, { autoIncrement })),
     key: key?.columns ?? [],
     indexes: all.filter(({ name }) => name !== "PRIMARY"),
     foreignKeys: foreignKeys.map((foreignKey) => ({ ...foreignKey, columns: placesOf(foreignKey.columns) })),
