@@ -36,6 +36,7 @@ const ROWS = {
   collections: (size) => manyTables(size, MANY_COLLECTIONS),
   tables: (size) => manyTables(size, MANY_TABLES),
   "binlog-json": mysql.binlogToJson,
+  "binlog-files": (size, run) => mysql.binlogToJson(size, run, { fileMB: 1 }),
   debezium: (size, run) => debeziumRecords(size, run, { schemas: true }),
   "debezium-bare": (size, run) => debeziumRecords(size, run, { schemas: false }),
   "one-worker": (size) => groupCatchUp(size, fromMysql, 1),

@@ -5,19 +5,29 @@ import { onStage } from "./stage.js";
 
 const RECORDS = Array.from({ length: 10 }, (_, id) => id);
 
+/** A collection is two files. Left alone, the server keeps each open for ten minutes, and dies at the system's limit. */
+const CLOSES_IDLE_FILES = ["IdleTime=2", "ScanInterval=1"].flatMap((setting) => [
+  "--setParameter",
+  `wiredTigerFileHandleClose${setting}`,
+]);
+/** It closes only those that it has written out. */
+const COLLECTIONS_PER_SYNC = 2000;
+
+async function writeEach(source, names, write) {
+  for (const [at, name] of names.entries()) {
+    await write(source.client.db("bench").collection(name));
+    if ((at + 1) % COLLECTIONS_PER_SYNC === 0) await MONGODB.settle(source);
+  }
+}
+
 export const MANY_COLLECTIONS = {
   ...MONGODB,
-  async create({ client }, names) {
+  start: (stage) => stage.startSet({ args: CLOSES_IDLE_FILES }),
+  create(source, names) {
     const documents = RECORDS.map((_id) => ({ _id, n: 0 }));
-    for (const name of names) await client.db("bench").collection(name).insertMany(documents, { w: 1 });
+    return writeEach(source, names, (collection) => collection.insertMany(documents, { w: 1 }));
   },
-  async change({ client }, names) {
-    for (const name of names)
-      await client
-        .db("bench")
-        .collection(name)
-        .updateMany({}, { $inc: { n: 1 } });
-  },
+  change: (source, names) => writeEach(source, names, (collection) => collection.updateMany({}, { $inc: { n: 1 } })),
 };
 
 export const MANY_TABLES = {

@@ -1,6 +1,7 @@
 // Tailrace beside MySQL's own replica and tools. Every server that is written to is on its durable defaults.
 import { closeSync, createReadStream, openSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { counted } from "../../dist/change/units.js";
 import { inTurn, measureCommand, measureSync, pipeTools, startMeter, startTool } from "../measure.js";
 import { onStage } from "../stage.js";
 import { assertSameTable, preload, settle, writeBacklog } from "./orders.js";
@@ -88,9 +89,10 @@ async function printed(path, rowLine, count, print) {
   return measured;
 }
 
-export function binlogToJson(size, runNumber) {
+export function binlogToJson(size, runNumber, { fileMB = 1024 } = {}) {
   return onStage(async ({ folder, startServer }) => {
     const source = await startServer();
+    await source.query(`SET GLOBAL max_binlog_size = ${fileMB * 2 ** 20}`);
     await preload(source, size.documents);
     await writeBacklog(source, size);
     await source.kill("SIGTERM");
@@ -106,7 +108,7 @@ export function binlogToJson(size, runNumber) {
       tailrace: () => printed(output, /^\{"op":"(insert|update|delete)"/, count, log),
     });
     return {
-      title: `Binlog to text: ${count} row changes, MySQL ${source.version}`,
+      title: `Binlog to text: ${count} row changes in ${counted(files.length, "file")}, MySQL ${source.version}`,
       count,
       unit: "rows",
       ...contenders,
