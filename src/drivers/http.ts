@@ -68,12 +68,12 @@ export class HttpServer {
     });
   }
 
-  request(method: string, path: string, body?: string, type = "application/json"): Promise<Reply> {
+  request(method: string, path: string, body?: string | Buffer, type = "application/json"): Promise<Reply> {
     const send = (): Promise<Reply> => this.send(method, path, body, type);
     return this.fence && method !== "GET" && method !== "HEAD" ? this.fence(send) : send();
   }
 
-  private async send(method: string, path: string, body: string | undefined, type: string): Promise<Reply> {
+  private async send(method: string, path: string, body: string | Buffer | undefined, type: string): Promise<Reply> {
     const headers = body === undefined ? this.headers : { ...this.headers, "content-type": type };
     try {
       const response = await this.pool.request({ method, path: this.path + path, headers, body: body ?? null });

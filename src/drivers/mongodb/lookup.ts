@@ -16,18 +16,20 @@ export function anyOfKeys(keys: Buffer[]): Buffer {
   return build({ _id: build({ $in: keys.map(idOf) }) });
 }
 
-/** Reads the documents with these keys, and yields them a page at a time, by the text of each key. */
-export async function* findByKeys(
+/** Reads the documents with these keys, a page at a time. */
+export async function* pagesByKeys(
   connection: MongoConnection,
   database: string,
   command: Document,
   keys: Buffer[],
   options: PageOptions,
-): AsyncGenerator<Map<string, Buffer>> {
-  for (const run of inRuns(keys, (key) => key.length, KEYS_BYTES_PER_QUERY)) {
-    const filter = anyOfKeys(run);
-    for await (const page of connection.pages(database, withRawFields(command, build({ filter })), options)) {
-      yield new Map(page.map((document) => [keyText(idOf(document)), document]));
-    }
-  }
+): AsyncGenerator<Buffer[]> {
+  for (const run of inRuns(keys, (key) => key.length, KEYS_BYTES_PER_QUERY))
+    yield* connection.pages(database, withRawFields(command, build({ filter: anyOfKeys(run) })), options);
+}
+
+/** The same, with each page's documents by the text of their keys. */
+export async function* findByKeys(...query: Parameters<typeof pagesByKeys>): AsyncGenerator<Map<string, Buffer>> {
+  for await (const page of pagesByKeys(...query))
+    yield new Map(page.map((document) => [keyText(idOf(document)), document]));
 }

@@ -1,5 +1,5 @@
 import { INVALID_UTF8_RULE, JsonWriter } from "./json.js";
-import { Field } from "./scan.js";
+import type { Field } from "./scan.js";
 import { readStoredJson } from "./stored-json.js";
 
 /** What a store's JSON type cannot hold. Every such type also sorts fields, and keeps one of each name. */
@@ -51,7 +51,7 @@ export class LimitedJson extends JsonWriter {
   }
 
   protected override writeFields(field: Field, isArray: boolean): void {
-    if (this.limits && !isArray) this.metTwins ||= hasTwins(Object.assign(new Field(field.bytes), field));
+    if (this.limits && !isArray) this.metTwins ||= hasTwins(field.clone());
     super.writeFields(field, isArray);
   }
 
@@ -80,7 +80,9 @@ export class LimitedJson extends JsonWriter {
 }
 
 function hasTwins(field: Field): boolean {
-  const names = new Set<string>();
-  while (field.next()) if (names.size === names.add(field.name).size) return true;
-  return false;
+  const names: string[] = [];
+  while (field.next()) names.push(field.name);
+  // A set costs more than a few comparisons.
+  if (names.length > 16) return new Set(names).size < names.length;
+  return names.some((name, at) => names.indexOf(name) < at);
 }

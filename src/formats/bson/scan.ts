@@ -86,6 +86,25 @@ function valueEnd(bytes: Buffer, type: number, start: number): number {
   }
 }
 
+const RECENT_NAMES: string[] = new Array(1024).fill("");
+const LONGEST_RECENT_NAME = 64;
+
+/** Names repeat, and finding one again costs a fraction of decoding it. Nothing for one that is long or not ASCII. */
+function recentName(bytes: Buffer, start: number, end: number): string | undefined {
+  if (end - start > LONGEST_RECENT_NAME) return undefined;
+  let slot = 0;
+  for (let at = start; at < end; at++) {
+    const code = bytes[at] as number;
+    if (code > 0x7f) return undefined;
+    slot = (slot * 31 + code) & (RECENT_NAMES.length - 1);
+  }
+  const known = RECENT_NAMES[slot] as string;
+  let isSame = known.length === end - start;
+  for (let at = start; isSame && at < end; at++) isSame = known.charCodeAt(at - start) === bytes[at];
+  if (!isSame) RECENT_NAMES[slot] = bytes.toString("latin1", start, end);
+  return RECENT_NAMES[slot];
+}
+
 /** A cursor over one document's fields. After `next()` it stands on a field, and its methods read that field. */
 export class Field {
   type = 0;
@@ -126,12 +145,14 @@ export class Field {
   }
 
   get name(): string {
-    return this.bytes.toString("utf8", this.head + 1, this.start - 1);
+    const { bytes, head, start } = this;
+    return recentName(bytes, head + 1, start - 1) ?? bytes.toString("utf8", head + 1, start - 1);
   }
 
   /** The name with a character for each byte, so that names which are not valid UTF-8 stay distinct. */
   get rawName(): string {
-    return this.bytes.toString("latin1", this.head + 1, this.start - 1);
+    const { bytes, head, start } = this;
+    return recentName(bytes, head + 1, start - 1) ?? bytes.toString("latin1", head + 1, start - 1);
   }
 
   /** A cursor of its own that stays on this field. */

@@ -35,9 +35,14 @@ function isPlain(word: number): boolean {
 
 /** Builds UTF-8 text as bytes. Most of a document's JSON is its own bytes, which then need no decoding. */
 export class TextBuffer {
-  private bytes = Buffer.allocUnsafe(INITIAL_BYTES);
-  private view = viewOf(this.bytes);
+  private bytes: Buffer;
+  private view: DataView;
   private length = 0;
+
+  constructor(capacity = INITIAL_BYTES) {
+    this.bytes = Buffer.allocUnsafe(capacity);
+    this.view = viewOf(this.bytes);
+  }
 
   private reserve(count: number): void {
     if (this.length + count > this.bytes.length) this.grow(count);
@@ -183,6 +188,10 @@ export class TextBuffer {
     this.bytes[at] = code;
   }
 
+  get written(): Buffer {
+    return this.bytes.subarray(0, this.length);
+  }
+
   /** Forgets what was written after it had this size. */
   cut(size: number): void {
     this.length = size;
@@ -190,7 +199,7 @@ export class TextBuffer {
 
   /** Like `take`. The bytes last only until the next write. */
   takeBytes(): Buffer {
-    const taken = this.bytes.subarray(0, this.length);
+    const taken = this.written;
     this.length = 0;
     if (this.bytes.length > KEPT_BYTES) this.use(Buffer.allocUnsafe(INITIAL_BYTES));
     return taken;

@@ -1,5 +1,8 @@
 import { type Field, fieldsOf, Type } from "./scan.js";
 
+/** Below this size, a call into the runtime costs more than a loop. */
+const SHORT = 64;
+
 /** Appends BSON to a buffer that grows. */
 export class Writer {
   private bytes: Buffer;
@@ -30,13 +33,27 @@ export class Writer {
 
   copy(source: Buffer, start = 0, end = source.length): this {
     this.reserve(end - start);
-    // Below this size, the view that a native copy needs costs more than the loop.
-    if (end - start < 64) for (let at = start; at < end; at++) this.bytes[this.length++] = source[at] as number;
+    if (end - start < SHORT) for (let at = start; at < end; at++) this.bytes[this.length++] = source[at] as number;
     else this.length += source.copy(this.bytes, this.length, start, end);
     return this;
   }
 
+  /** For any other text, writes nothing and returns false. */
+  private shortAscii(text: string): boolean {
+    if (text.length >= SHORT) return false;
+    this.reserve(text.length);
+    const { bytes, length } = this;
+    for (let at = 0; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code > 0x7f) return false;
+      bytes[length + at] = code;
+    }
+    this.length = length + text.length;
+    return true;
+  }
+
   private cString(text: string, encoding: "utf8" | "latin1"): this {
+    if (this.shortAscii(text)) return this.byte(0);
     this.reserve(Buffer.byteLength(text, encoding));
     this.length += this.bytes.write(text, this.length, encoding);
     return this.byte(0);
@@ -49,7 +66,9 @@ export class Writer {
 
   /** Writes a string value. */
   string(text: string): this {
-    return this.int32(Buffer.byteLength(text) + 1).cString(text, "utf8");
+    const mark = this.open();
+    this.cString(text, "utf8").bytes.writeInt32LE(this.length - mark - 4, mark);
+    return this;
   }
 
   /** Copies a whole field. */

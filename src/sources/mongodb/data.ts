@@ -4,7 +4,8 @@ import type { Bookmark, Position } from "../../change/position.js";
 import type { Selection } from "../../change/selection.js";
 import type { Blueprint, CollectionRef, CopyPage, Page, SourceData } from "../../change/source.js";
 import type { MongoConnection } from "../../drivers/mongodb/connection.js";
-import { findByKeys } from "../../drivers/mongodb/lookup.js";
+import { idOf, pagesByKeys } from "../../drivers/mongodb/lookup.js";
+import { keyText } from "../../formats/bson/key.js";
 import { DocumentChange } from "../../formats/oplog/document-change.js";
 import { secondsOf, toTimestamp } from "../../formats/oplog/timestamp.js";
 import { type History, type Listed, SourceCatalog } from "./catalog.js";
@@ -107,23 +108,24 @@ export class MongoData implements SourceData {
   private async *fetchKeys(collection: CollectionRef, keys: Buffer[], since: Position): AsyncGenerator<Page> {
     const { ns } = collection;
     const origin = originAt(since);
-    const absent = new Map(pageOf("delete", ns, origin, keys).changes.map((change) => [change.keyText, change]));
+    const absent = new Map<string, Buffer>();
+    for (const key of keys) absent.set(keyText(idOf(key)), key);
     const locator = new Locator(this.connection, collection);
     const readConcern = majorityAfter(toTimestamp(since));
     const options = { readPreference: this.connection.client.readPreference, pageBytes: FETCH_PAGE_BYTES };
     for (;;) {
       try {
-        const pages = findByKeys(this.connection, locator.database, { ...locator.find, readConcern }, keys, options);
-        for await (const found of locator.confirmed(pages)) {
+        const pages = pagesByKeys(this.connection, locator.database, { ...locator.find, readConcern }, keys, options);
+        for await (const documents of locator.confirmed(pages)) {
+          const { changes, bytes } = pageOf("replace", ns, origin, documents);
           // Under a collation, a key can find a document of another spelling. That one has entries of its own.
-          const documents = [...found].filter(([key]) => absent.delete(key)).map(([, document]) => document);
-          yield pageOf("replace", ns, origin, documents);
+          yield { changes: changes.filter((change) => absent.delete(change.keyText)), bytes };
         }
         break;
       } catch (error) {
         locator.recover(error);
       }
     }
-    yield { changes: [...absent.values()], bytes: 0 };
+    yield { ...pageOf("delete", ns, origin, [...absent.values()]), bytes: 0 };
   }
 }

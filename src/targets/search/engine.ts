@@ -71,7 +71,8 @@ export interface Dialect {
   drop(ns: string): Promise<void>;
   /** The operation's part of a bulk request, or why the engine would refuse it. */
   encode(operation: Operation): string | { refused: string };
-  post(parts: string[]): Promise<Reply>;
+  /** The parts are laid end to end. */
+  post(parts: Buffer): Promise<Reply>;
   /** One for each part; or one for the whole request, if the reply does not say which part is at fault. */
   outcomes(reply: Reply, count: number): Promise<Outcome[] | { refused: string }>;
   /** Makes all that is done durable. */

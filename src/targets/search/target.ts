@@ -154,6 +154,11 @@ export class SearchTarget implements Target {
 
   async write(changes: RecordChange[], { overlap }: WriteOptions): Promise<Misfit[]> {
     const misfits: Misfit[] = [];
+    const blocked = await this.send(this.netOperations(changes, overlap, misfits), true);
+    return misfits.concat(blocked);
+  }
+
+  private netOperations(changes: RecordChange[], overlap: boolean, misfits: Misfit[]): DocumentOperation[] {
     const operations: DocumentOperation[] = [];
     for (const net of [...groupByNamespace(changes).values()].flatMap(fold)) {
       const { first, base } = net;
@@ -167,7 +172,7 @@ export class SearchTarget implements Target {
       if (first !== base && !first.key.equals(base.key) && this.layout.idAndType(first)[0] !== operation.id)
         operations.push(this.operation(first, undefined));
     }
-    return misfits.concat(await this.send(operations, true));
+    return operations;
   }
 
   async alter({ ns, ddl }: DdlChange): Promise<void> {

@@ -6,24 +6,18 @@ import type { HttpServer } from "../../drivers/http.js";
 import { type Collisions, sendRegistered } from "./bare-ids.js";
 import type { Dialect, Operation, Outcome } from "./engine.js";
 import { countOption } from "./options.js";
+import { BulkRequest } from "./request.js";
 
-/** In characters, which is near enough: a server that wants less says so. */
+/** A server that wants less says so. */
 const REQUEST_SIZE = 512 * 1024;
 const MOST_BEHIND = 3;
 const FIRST_PAUSE_MS = 50;
 const LONGEST_PAUSE_MS = 2000;
 
-interface Part {
-  operation: Operation;
-  text: string;
-}
-
 interface Sending {
   done: Promise<unknown>;
   ids: Set<string>;
 }
-
-const sizeOf = ({ text }: Part): number => text.length;
 
 function rejection(operation: Operation, reason: string): Rejection {
   return { ns: operation.ns, ...operation.describe(), reason };
@@ -76,22 +70,22 @@ export class SearchWriter {
     }
   }
 
-  private *inRequests(operations: Operation[], refused: Rejection[]): Generator<Part[], undefined> {
-    let [parts, size]: [Part[], number] = [[], 0];
+  private *inRequests(operations: Operation[], refused: Rejection[]): Generator<BulkRequest, undefined> {
+    let request = new BulkRequest();
     for (const operation of operations) {
       const text = this.dialect.encode(operation);
       if (typeof text !== "string") {
         refused.push(rejection(operation, text.refused));
         continue;
       }
-      if (parts.length > 0 && (size + text.length > this.requestSize || parts.length >= this.requestRecords)) {
-        yield parts;
-        [parts, size] = [[], 0];
+      const { length } = request.operations;
+      if (length > 0 && (request.size + text.length > this.requestSize || length >= this.requestRecords)) {
+        yield request;
+        request = new BulkRequest(request.size);
       }
-      parts.push({ operation, text });
-      size += text.length;
+      request.add(operation, text);
     }
-    if (parts.length > 0) yield parts;
+    if (request.operations.length > 0) yield request;
   }
 
   /** A request is made only when a connection is free for it, while the server works on the others. */
@@ -100,7 +94,7 @@ export class SearchWriter {
     const refused: Rejection[] = [];
     const requests = this.inRequests(operations, refused);
     const work = async (): Promise<void> => {
-      for (const parts of requests) await this.deliver(parts, refused);
+      for (const request of requests) await this.deliver(request, refused);
     };
     const workers = (): Promise<void>[] => Array.from({ length: this.requests.size }, () => this.requests.run(work));
     await this.changing(() => Promise.all(workers()));
@@ -123,36 +117,40 @@ export class SearchWriter {
     this.isFlushed = this.isPublished = false;
   }
 
-  private async deliver(all: Part[], refused: Rejection[]): Promise<void> {
-    let parts = all;
+  private async deliver(whole: BulkRequest, refused: Rejection[]): Promise<void> {
+    let request = whole;
     for (let pause = FIRST_PAUSE_MS, waited = 0; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
-      const outcomes = await this.post(parts);
-      if (!Array.isArray(outcomes)) return this.split(parts, outcomes.refused, refused);
+      const outcomes = await this.post(request);
+      if (!Array.isArray(outcomes)) return this.split(request, outcomes.refused, refused);
       for (const [index, outcome] of outcomes.entries())
-        if (typeof outcome === "object") refused.push(rejection((parts[index] as Part).operation, outcome.refused));
-      parts = parts.filter((_, index) => outcomes[index] === "busy");
-      if (parts.length === 0) return;
+        if (typeof outcome === "object")
+          refused.push(rejection(request.operations[index] as Operation, outcome.refused));
+      if (!outcomes.includes("busy")) return;
+      request = request.only((index) => outcomes[index] === "busy");
       if (waited >= this.context.timeout) throw this.http.failure(429, "it is too busy, or its disk is too full");
       await sleep(pause);
       waited += pause;
     }
   }
 
-  private async post(parts: Part[]): Promise<Outcome[] | { refused: string }> {
-    const reply = await this.dialect.post(parts.map(({ text }) => text));
-    if (reply.status === 429) return parts.map(() => "busy");
-    if (reply.status !== 413) return this.dialect.outcomes(reply, parts.length);
-    const size = parts.reduce((sum, part) => sum + sizeOf(part), 0);
-    if (parts.length > 1) this.requestSize = Math.min(this.requestSize, size / 2);
-    return { refused: `it alone, of ${size} characters, is more than the server takes in a request (HTTP 413).` };
+  private async post({ operations, parts, size }: BulkRequest): Promise<Outcome[] | { refused: string }> {
+    const reply = await this.dialect.post(parts);
+    if (reply.status === 429) return operations.map(() => "busy");
+    if (reply.status !== 413) return this.dialect.outcomes(reply, operations.length);
+    if (operations.length > 1) this.requestSize = Math.min(this.requestSize, size / 2);
+    return { refused: `it alone, of ${size} bytes, is more than the server takes in a request (HTTP 413).` };
   }
 
   /** Finds what a request was refused for, by halves. */
-  private async split(parts: Part[], reason: string, refused: Rejection[]): Promise<void> {
-    if (parts.length === 1) refused.push(rejection((parts[0] as Part).operation, reason));
+  private async split(request: BulkRequest, reason: string, refused: Rejection[]): Promise<void> {
+    const middle = request.operations.length >> 1;
+    if (middle === 0) refused.push(rejection(request.operations[0] as Operation, reason));
     else
-      for (const half of [parts.slice(0, parts.length >> 1), parts.slice(parts.length >> 1)])
-        await this.deliver(half, refused);
+      for (const isFirst of [true, false])
+        await this.deliver(
+          request.only((at) => at < middle === isFirst),
+          refused,
+        );
   }
 
   /** Comes before a checkpoint. */

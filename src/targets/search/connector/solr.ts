@@ -2,7 +2,7 @@ import { TailraceError } from "../../../change/errors.js";
 import type { HttpServer } from "../../../drivers/http.js";
 import { toTimestamp } from "../../../formats/oplog/timestamp.js";
 import type { Operation, Register } from "../engine.js";
-import { addValue, ask, asText, Solr } from "../solr/dialect.js";
+import { addValue, ask, asText, command, Solr } from "../solr/dialect.js";
 import { leavesOf } from "../solr/flatten.js";
 import type { SolrSchema } from "../solr/schema.js";
 
@@ -85,7 +85,7 @@ export class ConnectorSolr extends Solr {
   }
 
   override encode({ ns, id, json, describe }: Operation): string | { refused: string } {
-    if (!json) return `"delete":{"id":${JSON.stringify(id)}}`;
+    if (!json) return command("delete", JSON.stringify({ id }));
     const fields = new Map([["ns", [JSON.stringify(ns)]]]);
     if (this.schema.holds("_ts")) fields.set("_ts", [`"${toTimestamp(describe().position)}"`]);
     for (const { numberedPath: name, json: value } of leavesOf(json)) {

@@ -125,7 +125,7 @@ export class OpenSearch implements Dialect {
   /** For a bulk request of which no part may fail. */
   async postAll(parts: string[]): Promise<void> {
     const { http } = this;
-    const fault = (await this.outcomes(await this.post(parts), parts.length)).find(Boolean);
+    const fault = (await this.outcomes(await this.post(Buffer.from(parts.join(""))), parts.length)).find(Boolean);
     if (fault) throw fault === "busy" ? http.failure(429, "it is too busy") : http.failure(400, fault.refused);
   }
 
@@ -155,9 +155,9 @@ export class OpenSearch implements Dialect {
     return json ? `{"index"${action}${json}\n` : `{"delete"${action}`;
   }
 
-  post(parts: string[]): Promise<Reply> {
+  post(parts: Buffer): Promise<Reply> {
     const path = "/_bulk?filter_path=items.*.status,items.*.error";
-    return this.http.request("POST", path, parts.join(""), "application/x-ndjson");
+    return this.http.request("POST", path, parts, "application/x-ndjson");
   }
 
   async outcomes(reply: Reply, count: number): Promise<Outcome[]> {

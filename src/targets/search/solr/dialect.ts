@@ -31,6 +31,11 @@ export function asText(json: string, keepsFraction = false): string {
   return /^[-\d]/.test(json) ? `"${keepsFraction ? json : json.replace(/\.0+$/, "")}"` : json;
 }
 
+/** A part of an update request, with the comma that joins it to the one before. */
+export function command(verb: "add" | "delete", json: string): string {
+  return `,"${verb}":${json}`;
+}
+
 export function addValue(fields: Map<string, string[]>, name: string, json: string): void {
   const values = fields.get(name);
   if (values) values.push(json);
@@ -108,13 +113,13 @@ export class Solr implements Dialect {
   async prepare(): Promise<void> {}
 
   async drop(ns: string): Promise<void> {
-    this.http.read(await this.post([`"delete":${JSON.stringify({ query: this.query(ns) })}`]));
+    this.http.read(await this.post(Buffer.from(command("delete", JSON.stringify({ query: this.query(ns) })))));
   }
 
   encode({ ns, id, json }: Operation): string | { refused: string } {
     const { schema } = this;
     const unique = JSON.stringify(idPrefix(ns) + id);
-    if (!json) return `"delete":{"id":${unique}}`;
+    if (!json) return command("delete", `{"id":${unique}}`);
     const fields = this.fieldsOf(ns, json);
     for (const [name, value] of [
       ["_id", id],
@@ -129,7 +134,7 @@ export class Solr implements Dialect {
     let members = `${JSON.stringify(this.schema.uniqueKey)}:${unique}`;
     for (const [name, values] of fields)
       members += `,${JSON.stringify(name)}:${values.length > 1 ? `[${values}]` : values}`;
-    return `"add":{"doc":{${members}}}`;
+    return command("add", `{"doc":{${members}}}`);
   }
 
   private fieldsOf(ns: string, json: string): Map<string, string[]> {
@@ -154,12 +159,12 @@ export class Solr implements Dialect {
     return false;
   }
 
-  post(parts: string[]): Promise<Reply> {
+  post(parts: Buffer): Promise<Reply> {
     const { commit } = this.settings;
     return this.http.request(
       "POST",
       typeof commit === "number" ? `/update?commitWithin=${commit}` : "/update",
-      `{${parts}}`,
+      Buffer.concat([Buffer.from("{"), parts.subarray(1), Buffer.from("}")]),
     );
   }
 

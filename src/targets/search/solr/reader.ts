@@ -5,7 +5,7 @@ import { unquoted } from "../../../formats/json/text.js";
 import { type JsonTree, readTree } from "../../../formats/json/tree.js";
 import { FIRST_PAGE_SIZE, nextPageSize } from "../../readback.js";
 import type { Held, Holdings, SearchReader } from "../readback.js";
-import { idPrefix, postForm, type Solr } from "./dialect.js";
+import { command, idPrefix, postForm, type Solr } from "./dialect.js";
 import type { SolrSchema } from "./schema.js";
 
 const IDS_PER_REQUEST = 200;
@@ -79,7 +79,7 @@ export class SolrReader implements SearchReader {
       faults: [],
       stored: (id, json) => {
         const addition = this.dialect.encode({ ns, id, json, describe: () => ({ key: id, position: "0:0" }) });
-        const sent = typeof addition === "string" ? readTree(addition.slice('"add":'.length)) : undefined;
+        const sent = typeof addition === "string" ? readTree(addition.slice(command("add", "").length)) : undefined;
         return sent && this.spelled((sent as Members).get("doc") as Members);
       },
       scan: (limit) => this.scan(ns, limit),
