@@ -35,6 +35,34 @@ describeWithServers("documents in PostgreSQL", { mongodb: true, postgres: true }
     ]);
   });
 
+  it("have fields set by the server, which passes over no row that is gone or is not an object", async () => {
+    const things = s.db.collection("things");
+    await things.insertMany(range(3, (_id) => ({ _id, kept: { a: [1] }, nested: { old: 1 }, n: 0 })));
+    await s.once(["postgres"]);
+    await things.updateMany({}, { $set: { nested: new Double(1e21), added: null, 'a"\\b': "\0\t" } });
+    await things.updateMany({}, { $inc: { n: 1 } });
+    await things.updateOne({ _id: 0 }, { $unset: { added: 1 } });
+    await s.once(["postgres"]);
+    await s.expectEqual(["postgres"]);
+
+    await s.postgres.query(`UPDATE ${s.name}.things SET doc = '[]' WHERE _id = '1'`);
+    await things.updateMany({}, { $inc: { n: 1 } });
+    expectFailure(await s.tryOnce(["postgres"]), 1, /not a JSON object/);
+    await s.postgres.query(`DELETE FROM ${s.name}.things WHERE _id = '1'`);
+    expectFailure(await s.tryOnce(["postgres"]), 1, /is missing/);
+    await s.once(["postgres"], ["--on-drift", "repair"]);
+    await s.expectEqual(["postgres"]);
+  });
+
+  it("overwrite a stray row that is in the way of many new ones", async () => {
+    const things = await s.db.createCollection("things");
+    await s.once(["postgres"]);
+    await s.postgres.query(`INSERT INTO ${s.name}.things VALUES ('250', '{}')`);
+    await things.insertMany(range(400, (_id) => ({ _id, text: "\\\n" })));
+    await s.once(["postgres"]);
+    await s.expectEqual(["postgres"]);
+  });
+
   it("get tables of their own under names that are long or reserved", async () => {
     const databases = [s.name, `pg_${s.name}`];
     const names = [...range(2, (n) => "é".repeat(40) + n), "things", "things_pkey"];

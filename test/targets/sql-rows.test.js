@@ -337,11 +337,15 @@ describeWithServers("rows in SQL targets", { mysql: [defaultMysqlVersion], postg
       await s.sql(
         `BEGIN; UPDATE t SET v = id; DELETE FROM t WHERE id % 3 = 0; UPDATE t SET id = -id WHERE id % 3 = 1; COMMIT`,
       );
-      expect(await verbs()).toEqual(["DELETE", "UPDATE", "INSERT"]);
+      expect(await verbs()).toEqual(["DELETE", "UPDATE", "COPY"]);
     } finally {
       await proxy.stop();
     }
     await s.expectEqual(["postgres"]);
+
+    await inPostgres(`INSERT INTO ${s.name}.t VALUES (1200, 1)`);
+    await s.sql(`INSERT INTO t VALUES ${range(300, (at) => `(${1000 + at}, 0)`)}`);
+    expectFailure(await s.tryOnce(["postgres"]), 1, /has drifted/, /key: +1200/);
   });
 
   it("leave a view of the user's alone, and stop rather than drop it", async () => {

@@ -5,12 +5,15 @@ import copyStreams from "pg-copy-streams";
 import type { Address } from "../../change/context.js";
 import { Code, Crowded, connectionFailure, hasCode, postgresFailure } from "./errors.js";
 
-/** So that text means the same whatever the server's or the user's defaults are, and long work is not cut short. */
+/**
+ * So that text means the same whatever the server's or the user's defaults are, long work is not cut short, and a
+ * batch's keys are looked up, not joined with the whole table.
+ */
 const SETTINGS = `SET client_encoding = 'UTF8'; SET DateStyle = 'ISO, YMD'; SET TimeZone = 'UTC';
   SET IntervalStyle = 'postgres'; SET extra_float_digits = 3; SET bytea_output = 'hex';
-  SET standard_conforming_strings = on; SET array_nulls = on; SET quote_all_identifiers = off;
+  SET standard_conforming_strings = on; SET quote_all_identifiers = off;
   SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0;
-  SET default_transaction_isolation = 'read committed'; SET jit = off;
+  SET default_transaction_isolation = 'read committed'; SET jit = off; SET random_page_cost = 1.1;
   SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN ('idle_session_timeout', 'transaction_timeout')`;
 const KEEP_ALIVE = { keepAlive: true, keepAliveInitialDelayMillis: 30_000 };
 const AS_TEXT = { getTypeParser: () => (text: string) => text } as pg.CustomTypesConfig;
@@ -111,8 +114,8 @@ export class Postgres {
   }
 
   /** Runs a `COPY … FROM STDIN`. With `mayClash`, a taken key gives false, and leaves the transaction failed. */
-  copy(sql: string, data: string, mayClash = false): Promise<boolean> {
-    const copying = pipeline([Buffer.from(data)], this.client.query(copyStreams.from(sql)));
+  copy(sql: string, data: Iterable<Buffer>, mayClash = false): Promise<boolean> {
+    const copying = pipeline(data, this.client.query(copyStreams.from(sql)));
     const clashed = (error: unknown): false => {
       if (mayClash && hasCode(error, Code.uniqueViolation)) return false;
       throw error;

@@ -74,7 +74,25 @@ export class TextBuffer {
 
   text(text: string): void {
     this.reserve(text.length < SHORT_TEXT ? 3 * text.length : Buffer.byteLength(text));
-    this.length += this.bytes.write(text, this.length);
+    const { bytes, length } = this;
+    let at = 0;
+    if (text.length < SHORT_COPY)
+      for (; at < text.length && text.charCodeAt(at) < 0x80; at++) bytes[length + at] = text.charCodeAt(at);
+    this.length += at === text.length ? at : bytes.write(text, length);
+  }
+
+  /** High byte first. */
+  int32(value: number): void {
+    this.reserve(4);
+    this.length = this.bytes.writeInt32BE(value, this.length);
+  }
+
+  /** Text, after the count of its bytes as an `int32`. */
+  counted(text: string): void {
+    this.int32(0);
+    const start = this.length;
+    this.text(text);
+    this.bytes.writeInt32BE(this.length - start, start - 4);
   }
 
   phrase({ size, words }: Phrase): void {

@@ -35,13 +35,15 @@ export interface Bulk {
   /** For each key, the text of these columns, or nothing if there is no such row. */
   select(table: SqlTable, columns: readonly number[], keys: Value[][]): Promise<((string | null)[] | undefined)[]>;
   /** The fastest way to add rows whose keys are known to be free. */
-  append(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<void>;
+  append(table: SqlTable, columns: readonly number[], rows: Iterable<Value[]>): Promise<void>;
   /** Misses the rows whose keys are taken. If there are any, the others may or may not have been added. */
   insert(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<number[]>;
   /** Adds or overwrites. `columns` has all of the key. */
   upsert(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<void>;
-  /** In place of `upsert` where few keys are taken, if there is a faster way. A taken one may be kept. */
-  load?(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<void>;
+  /** The same, where a key is seldom taken and there is a faster way for that. It may go through the rows twice. */
+  load?(table: SqlTable, columns: readonly number[], rows: Iterable<Value[]>): Promise<void>;
+  /** Each row is an `_id`, and JSON whose fields are set in its `doc`. Misses those where that is not a stored object. */
+  setFields?(table: SqlTable, rows: Value[][]): Promise<number[]>;
   /** Each row is the new values of `columns`, and then its key. Misses the rows that are not there. */
   update(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<number[]>;
   /** Misses the keys that are not there. Unless `isChecked`, it need not look for those. */

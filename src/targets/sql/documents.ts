@@ -1,4 +1,4 @@
-import { type DdlChange, groupByNamespace, type RecordChange, siteOf } from "../../change/change.js";
+import { type DdlChange, groupByNamespace, isSurelyNew, type RecordChange, siteOf } from "../../change/change.js";
 import type { Reporter } from "../../change/context.js";
 import { TailraceError } from "../../change/errors.js";
 import { fold, inKeyOrder, type NetChange } from "../../change/fold.js";
@@ -7,9 +7,11 @@ import type { Readback } from "../../change/readback.js";
 import type { Misfit, WriteOptions } from "../../change/target.js";
 import { LimitedJson } from "../../formats/bson/limited-json.js";
 import { hasOverwrittenUpdates, netDocument, overwrittenMisfit } from "../../formats/patch/net-effect.js";
+import { fieldsSetBy } from "../../formats/patch/set-fields.js";
 import type { Dialect, SqlColumn, SqlTable, Value } from "./dialect.js";
 import { DocumentReadback } from "./document-readback.js";
 import { liftedSqlColumn } from "./lifted.js";
+import { loadRows } from "./loading.js";
 import { shortened } from "./names.js";
 import type { Tables } from "./tables.js";
 
@@ -83,9 +85,8 @@ export class Documents {
     // A scan can meet a document twice.
     const distinct = new Map(changes.map((change) => [change.keyText, change]));
     const lifted = this.lifted(ns);
-    const rows = Array.from(distinct.values(), (change) => this.row(change, change.after as Buffer, lifted));
-    const all = [...table.columns.keys()];
-    if (rows.length > 0) await (this.dialect.load ?? this.dialect.upsert).call(this.dialect, table, all, rows);
+    const row = (change: RecordChange): Value[] => this.row(change, change.after as Buffer, lifted);
+    await loadRows(this.dialect, table, [...distinct.values()], row);
   }
 
   async write(changes: RecordChange[], options: WriteOptions): Promise<Misfit[]> {
@@ -93,11 +94,14 @@ export class Documents {
     for (const [ns, group] of groupByNamespace(changes)) {
       const table = await this.table(ns);
       const nets = inKeyOrder(fold(group));
-      const needsStored = (net: NetChange): boolean =>
-        !net.base || (options.countMisfits && hasOverwrittenUpdates(net));
-      const known = nets.filter((net) => !needsStored(net));
+      const [added, known, unknown]: [NetChange[], NetChange[], NetChange[]] = [[], [], []];
+      for (const net of nets) {
+        if (!net.base || (options.countMisfits && hasOverwrittenUpdates(net))) unknown.push(net);
+        else (isSurelyNew(net.first) && net.base.op !== "delete" && !options.overlap ? added : known).push(net);
+      }
       await this.apply(table, known, [], options, misfits);
-      for (const waiting = nets.filter(needsStored); waiting.length > 0; ) {
+      await this.add(ns, table, added, misfits);
+      for (const waiting = await this.setFields(table, unknown); waiting.length > 0; ) {
         const part = waiting.splice(0, this.readSizes.get(ns) ?? FIRST_READ);
         const stored = await this.read(ns, table, part);
         for (const [place, net] of part.entries()) if (net.base && !stored[place]) misfits.push(overwrittenMisfit(net));
@@ -105,6 +109,25 @@ export class Documents {
       }
     }
     return misfits;
+  }
+
+  private add(ns: string, table: SqlTable, nets: NetChange[], misfits: Misfit[]): Promise<void> {
+    const lifted = this.lifted(ns);
+    const documents = nets.map((net) => [net.first, netDocument(net, undefined, false, misfits) as Buffer] as const);
+    return loadRows(this.dialect, table, documents, ([change, document]) => this.row(change, document, lifted));
+  }
+
+  /** Has the server apply the simplest updates, with no read. Gives the others, and those that missed. */
+  private async setFields(table: SqlTable, nets: NetChange[]): Promise<NetChange[]> {
+    if (!this.dialect.setFields || table.columns.length > 2) return nets;
+    const [simple, others, rows]: [NetChange[], NetChange[], Value[][]] = [[], [], []];
+    for (const net of nets) {
+      const fields = net.base ? undefined : fieldsSetBy(net.updates.map(({ patch }) => patch as Buffer));
+      (fields ? simple : others).push(net);
+      if (fields) rows.push(this.row(net.first, fields, []));
+    }
+    const misses = rows.length > 0 ? await this.dialect.setFields(table, rows) : [];
+    return others.concat(misses.map((place) => simple[place] as NetChange));
   }
 
   private async read(ns: string, table: SqlTable, nets: NetChange[]): Promise<(string | undefined)[]> {

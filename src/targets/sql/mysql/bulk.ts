@@ -145,8 +145,8 @@ export class MysqlBulk implements Bulk {
     return found;
   }
 
-  append(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<void> {
-    return this.put("INSERT", table, columns, rows);
+  append(table: SqlTable, columns: readonly number[], rows: Iterable<Value[]>): Promise<void> {
+    return this.put("INSERT", table, columns, [...rows]);
   }
 
   /** Misses only the first row that clashes, on any unique index. */

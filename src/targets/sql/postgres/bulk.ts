@@ -1,56 +1,9 @@
 import type { Postgres } from "../../../drivers/postgres/connection.js";
 import { columnNames, upsertClause } from "../clauses.js";
-import type { Bulk, SqlColumn, SqlTable, Value } from "../dialect.js";
-
-const SPECIAL = /[\\\t\n\r]/;
-const ESCAPES: Record<string, string> = { "\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r" };
-
-function copyField(value: Value): string {
-  if (typeof value === "string")
-    return SPECIAL.test(value) ? value.replace(/[\\\t\n\r]/g, (found) => ESCAPES[found] as string) : value;
-  if (value === null) return "\\N";
-  return typeof value === "object" ? `\\\\x${value.toString("hex")}` : String(value);
-}
-
-function copyText(rows: Value[][]): string {
-  let text = "";
-  for (const row of rows) text += `${row.map(copyField).join("\t")}\n`;
-  return text;
-}
-
-/** Rows as a relation, sent as one array for each column. No table has the names of its columns. */
-export class Given {
-  readonly sql: string;
-  readonly values: Value[][];
-
-  constructor(
-    private readonly table: SqlTable,
-    columns: readonly number[],
-    private readonly rows: Value[][],
-  ) {
-    const arrays = columns.map((place, at) => `unnest($${at + 1}::${(table.columns[place] as SqlColumn).type}[])`);
-    this.sql = `ROWS FROM (${arrays}) WITH ORDINALITY AS v (${columns.map((_, at) => `_tailrace_${at}`)}, _tailrace_n)`;
-    this.values = columns.map((_, at) => rows.map((row) => row[at] as Value));
-  }
-
-  static column(at: number): string {
-    return `v._tailrace_${at}`;
-  }
-
-  /** `at` says where each column of the key is among ours. */
-  matches(at: (keyPlace: number, column: number) => number = (keyPlace) => keyPlace): string {
-    const { key } = this.table;
-    return columnNames(this.table, key)
-      .map((name, place) => `${name} = ${Given.column(at(place, key[place] as number))}`)
-      .join(" AND ");
-  }
-
-  /** Of a statement that changes rows, the places of those that it did not meet. */
-  missedBy(statement: string): string {
-    return `WITH done AS (${statement} RETURNING v._tailrace_n AS n)
-      SELECT generate_series(0, ${this.rows.length - 1}) EXCEPT SELECT n - 1 FROM done`;
-  }
-}
+import type { Bulk, SqlTable, Value } from "../dialect.js";
+import { FEWEST_TO_LOAD } from "../loading.js";
+import { copyData } from "./encoding.js";
+import { Given } from "./given.js";
 
 export class PostgresBulk implements Bulk {
   constructor(protected readonly server: Postgres) {}
@@ -67,19 +20,38 @@ export class PostgresBulk implements Bulk {
     return found;
   }
 
-  private copy(table: SqlTable, columns: readonly number[], rows: Value[][], mayClash: boolean): Promise<boolean> {
-    return this.server.copy(`COPY ${table.name} (${columnNames(table, columns)}) FROM STDIN`, copyText(rows), mayClash);
+  private copy(
+    table: SqlTable,
+    columns: readonly number[],
+    rows: Iterable<Value[]>,
+    mayClash: boolean,
+  ): Promise<boolean> {
+    return this.server.copy(`COPY ${table.name} (${columnNames(table, columns)}) FROM STDIN`, copyData(rows), mayClash);
   }
 
-  async append(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<void> {
+  async append(table: SqlTable, columns: readonly number[], rows: Iterable<Value[]>): Promise<void> {
     await this.copy(table, columns, rows, false);
   }
 
-  async load(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<void> {
+  /** If a key is taken, it adds nothing and gives false. */
+  private async tryToAppend(table: SqlTable, columns: readonly number[], rows: Iterable<Value[]>): Promise<boolean> {
     await this.server.query("SAVEPOINT loading");
     const isDone = await this.copy(table, columns, rows, true);
     await this.server.query(`${isDone ? "" : "ROLLBACK TO loading;"} RELEASE loading`);
-    if (!isDone) await this.upsert(table, columns, rows);
+    return isDone;
+  }
+
+  async load(table: SqlTable, columns: readonly number[], rows: Iterable<Value[]>): Promise<void> {
+    if (!(await this.tryToAppend(table, columns, rows))) await this.upsert(table, columns, [...rows]);
+  }
+
+  setFields(table: SqlTable, rows: Value[][]): Promise<number[]> {
+    const given = new Given(table, [0, 1], rows);
+    const fields = Given.column(1);
+    // Compared with a constant, the type would look like a filter that leaves few rows, and be reason to scan them all.
+    const sql = `UPDATE ${table.name} t SET doc = doc || ${fields} FROM ${given.sql}
+      WHERE ${given.matches()} AND jsonb_typeof(doc) = jsonb_typeof(${fields})`;
+    return this.places(given.missedBy(sql), given);
   }
 
   private insertion(table: SqlTable, columns: readonly number[], given: Given): string {
@@ -87,7 +59,8 @@ export class PostgresBulk implements Bulk {
     return `INSERT INTO ${table.name} (${columnNames(table, columns)}) SELECT ${list} FROM ${given.sql}`;
   }
 
-  insert(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<number[]> {
+  async insert(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<number[]> {
+    if (rows.length >= FEWEST_TO_LOAD && (await this.tryToAppend(table, columns, rows))) return [];
     const given = new Given(table, columns, rows);
     const key = columnNames(table, table.key);
     const sql = `WITH done AS (${this.insertion(table, columns, given)} ON CONFLICT (${key}) DO NOTHING RETURNING ${key})

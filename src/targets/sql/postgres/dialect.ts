@@ -6,7 +6,8 @@ import { columnNames, ownName, quoteIdentifier, textTable } from "../clauses.js"
 import type { Dialect, SqlTable, Value } from "../dialect.js";
 import { digest, shortened } from "../names.js";
 import { OWNER } from "../state.js";
-import { Given, PostgresBulk } from "./bulk.js";
+import { PostgresBulk } from "./bulk.js";
+import { Given } from "./given.js";
 import { JSONB } from "./values.js";
 
 export const MAX_NAME_BYTES = 63;

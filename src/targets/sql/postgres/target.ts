@@ -17,8 +17,8 @@ import { readRows } from "../rows/readback.js";
 import { SqlRowWriter } from "../rows/writer.js";
 import type { Tables } from "../tables.js";
 import { SqlTarget } from "../target.js";
-import { Given } from "./bulk.js";
 import { MAX_INDEX_BYTES, MAX_NAME_BYTES, NAME_HASH_DIGITS, PostgresDialect, partsOf } from "./dialect.js";
+import { Given } from "./given.js";
 import { examinePostgres } from "./inspect.js";
 import { columnType, converter, mayBeAltered } from "./values.js";
 

@@ -37,7 +37,8 @@ export function columnType(column: Column): string {
 }
 
 function isRealDate(text: string): boolean {
-  const [year, month, day] = [Number(text.slice(0, 4)), Number(text.slice(5, 7)), Number(text.slice(8, 10))];
+  const pair = (at: number): number => (text.charCodeAt(at) - 48) * 10 + text.charCodeAt(at + 1) - 48;
+  const [year, month, day] = [pair(0) * 100 + pair(2), pair(5), pair(8)];
   const isLeapDay = month === 2 && day === 29 && year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
   return year > 0 && day > 0 && (day <= (MONTH_DAYS[month - 1] ?? 0) || isLeapDay);
 }

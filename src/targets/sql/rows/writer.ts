@@ -12,6 +12,7 @@ import {
   type RowWriter,
 } from "../../../change/rows/target.js";
 import { quoteIdentifier } from "../clauses.js";
+import { loadRows, rowsOf } from "../loading.js";
 import type { Tables } from "../tables.js";
 import { type Alter, alterInPlace, obstacle } from "./alter.js";
 import { Cascading } from "./cascade.js";
@@ -80,9 +81,9 @@ export class SqlRowWriter implements RowWriter {
     if (!changes[0]) return;
     const layout = await this.layout(ns, changes[0].table);
     const { table, places, source } = layout;
-    const rows = changes.map(({ after }) => places.map((column) => layout.newValue(after as Row, column)));
-    if (mayExist && source.key.length > 0) await (dialect.load ?? dialect.upsert).call(dialect, table, places, rows);
-    else await dialect.append(table, places, rows);
+    const row = ({ after }: RowChange): Cell[] => places.map((column) => layout.newValue(after as Row, column));
+    if (mayExist && source.key.length > 0) await loadRows(dialect, table, changes, row);
+    else await dialect.append(table, places, rowsOf(changes, row));
   }
 
   async finish(ns: string, { table }: TableDefinition): Promise<void> {

@@ -2,6 +2,9 @@ import type { Sqlite } from "../../../drivers/sqlite/database.js";
 import { columnNames, upsertClause } from "../clauses.js";
 import type { Bulk, SqlColumn, SqlTable, Value } from "../dialect.js";
 
+/** A call into the library costs as much as adding a row. */
+const VALUES_PER_STATEMENT = 200;
+
 /** Text with a NUL is bound as bytes. */
 export function placeholder({ type }: SqlColumn): string {
   return type === "TEXT" ? "CAST(? AS TEXT)" : "?";
@@ -17,12 +20,12 @@ export function matching(table: SqlTable, columns: readonly number[]): string {
   return pairs(table, columns, "=").join(" AND ");
 }
 
-function insertInto(table: SqlTable, columns: readonly number[]): string {
+function insertInto(table: SqlTable, columns: readonly number[], rowCount = 1): string {
   const values = columns.map((place) => placeholder(table.columns[place] as SqlColumn));
-  return `INSERT INTO ${table.name} (${columnNames(table, columns)}) VALUES (${values})`;
+  return `INSERT INTO ${table.name} (${columnNames(table, columns)}) VALUES ${new Array(rowCount).fill(`(${values})`)}`;
 }
 
-/** There is no round trip to save, so a set is one prepared statement, run for each row. */
+/** There is no round trip to save, so a set is one prepared statement, run for each row or for each few. */
 export class SqliteBulk implements Bulk {
   constructor(protected readonly database: Sqlite) {}
 
@@ -36,17 +39,32 @@ export class SqliteBulk implements Bulk {
     return keys.map((key) => this.database.rows<string[]>(sql, ...key)[0]);
   }
 
-  async append(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<void> {
-    this.database.runEach(insertInto(table, columns), rows);
+  private addAll(table: SqlTable, columns: readonly number[], rows: Iterable<Value[]>, clause: string): void {
+    const rowCount = Math.ceil(VALUES_PER_STATEMENT / columns.length);
+    let sql: string | undefined;
+    let waiting: Value[][] = [];
+    for (const row of rows) {
+      if (waiting.push(row) < rowCount) continue;
+      sql ??= `${insertInto(table, columns, rowCount)} ${clause}`;
+      this.database.runEach(sql, [([] as Value[]).concat(...waiting)]);
+      waiting = [];
+    }
+    this.database.runEach(`${insertInto(table, columns)} ${clause}`, waiting);
+  }
+
+  async append(table: SqlTable, columns: readonly number[], rows: Iterable<Value[]>): Promise<void> {
+    this.addAll(table, columns, rows, "");
   }
 
   async insert(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<number[]> {
     return this.misses(`${insertInto(table, columns)} ON CONFLICT (${columnNames(table, table.key)}) DO NOTHING`, rows);
   }
 
-  async upsert(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<void> {
-    this.database.runEach(`${insertInto(table, columns)} ${upsertClause(table, columns)}`, rows);
+  async upsert(table: SqlTable, columns: readonly number[], rows: Iterable<Value[]>): Promise<void> {
+    this.addAll(table, columns, rows, upsertClause(table, columns));
   }
+
+  readonly load = this.upsert;
 
   async update(table: SqlTable, columns: readonly number[], rows: Value[][]): Promise<number[]> {
     const set = pairs(table, columns, "=");
