@@ -2,10 +2,12 @@
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { debeziumRecords } from "./debezium.js";
+import { growth } from "./growth.js";
 import { BETWEEN_MONGODB, BETWEEN_MYSQL, latency } from "./latency.js";
 import { MANY_COLLECTIONS, MANY_TABLES, manyTables } from "./many-tables.js";
 import { catchUp } from "./mongodb/catch-up.js";
 import { copy } from "./mongodb/copy.js";
+import { exhaustCursor } from "./mongodb/exhaust.js";
 import { largeTransaction } from "./mongodb/large-transaction.js";
 import { relayCost } from "./mongodb/relay.js";
 import { searchCatchUp } from "./mongodb/search.js";
@@ -22,6 +24,7 @@ const ROWS = {
   "catch-up": (size, run) => catchUp({ ...size, hotKeys: false }, run),
   "hot-keys": (size, run) => catchUp({ ...size, hotKeys: true }, run),
   copy,
+  exhaust: exhaustCursor,
   transaction: largeTransaction,
   opensearch: searchCatchUp,
   "mysql-catch-up": mysql.catchUp,
@@ -33,6 +36,8 @@ const ROWS = {
   "mysql-sqlite": (size, run) => intoWarehouse(size, run, MYSQL, SQLITE),
   latency: (size) => latency(size, BETWEEN_MONGODB),
   "mysql-latency": (size) => latency(size, BETWEEN_MYSQL),
+  growth: (size) => growth(size, MONGODB),
+  "mysql-growth": (size) => growth(size, MYSQL),
   collections: (size) => manyTables(size, MANY_COLLECTIONS),
   tables: (size) => manyTables(size, MANY_TABLES),
   "binlog-json": mysql.binlogToJson,

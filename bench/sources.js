@@ -15,6 +15,7 @@ export const MONGODB = {
     await commitAll(source);
   },
   settle,
+  assertSame: documents.assertSameOrders,
   compare: {
     PostgreSQL: ({ client }, server) => comparePostgres(client, server),
     SQLite: ({ client }, path) => compareSqlite(client, path),
@@ -27,6 +28,7 @@ export const MYSQL = {
   preload: rows.preload,
   writeBacklog: rows.writeBacklog,
   settle: rows.settle,
+  assertSame: rows.assertSameTable,
   compare: { PostgreSQL: compareRowsPostgres, SQLite: compareRowsSqlite },
 };
 
