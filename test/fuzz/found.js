@@ -53,6 +53,7 @@ export const REFUSALS = [
   ["document-range", '{"order":"index","from":"AAAA"}', /range of the copy is damaged/],
   ["row-range", '{"after":["3"]}', /range of the copy is damaged/],
   ["row-range", '{"after":["31","01","31","61","61"]}', /range of the copy is damaged/],
+  ["cluster-point", edited(/"1:2"/, '"x"'), /position of the cluster's shards is damaged/],
   ["search-state", '{"epoch":1,"base":1,"changes":[]}', /The state in t is damaged/],
   ["kafka-layout", '{"version":1,"decimals":"precise"}', /layout of the topics in .* is damaged/],
   ["mysql-replies", Buffer.from("000000", "hex"), /malformed/],

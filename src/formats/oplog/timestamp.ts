@@ -12,6 +12,11 @@ export function toPosition(ts: bigint): Position {
   return `${ts >> 32n}:${ts & LAST_INCREMENT}`;
 }
 
+/** For one that was stored, before it is given to `toTimestamp`. */
+export function isPosition(value: unknown): boolean {
+  return typeof value === "string" && /^-?\d{1,10}:\d{1,10}$/.test(value);
+}
+
 export function toTimestamp(position: Position): bigint {
   const [seconds = "", increment = ""] = position.split(":");
   return (BigInt(seconds) << 32n) + BigInt(increment);

@@ -1,7 +1,7 @@
 import { Timestamp } from "mongodb";
 import type { Bookmark, Position } from "../../../change/position.js";
 import { isNumber, isText, listOf, readStored, recordOf, withFields } from "../../../change/stored-format.js";
-import { toPosition, toTimestamp } from "../../../formats/oplog/timestamp.js";
+import { isPosition, toPosition, toTimestamp } from "../../../formats/oplog/timestamp.js";
 import { roleOf, transactionId } from "../../../formats/oplog/transaction.js";
 import type { Cluster } from "./cluster.js";
 import type { Shard } from "./shard.js";
@@ -51,8 +51,8 @@ export function toBookmark(ts: bigint, point: ClusterPoint): Bookmark {
 }
 
 const isPoint = withFields({
-  shards: recordOf(withFields({ seed: isText, after: withFields({ position: isText }) })),
-  prepared: recordOf(withFields({ parts: recordOf(isText) })),
+  shards: recordOf(withFields({ seed: isText, after: withFields({ position: isPosition }) })),
+  prepared: recordOf(withFields({ parts: recordOf(isPosition) })),
   told: listOf(withFields({ subject: isText, digest: isText, shards: listOf(isText), second: isNumber })),
   movedViews: recordOf(isText),
 });

@@ -1,6 +1,6 @@
 import type { Bookmark } from "../../../change/position.js";
 import { isNumber, isText, listOf, optional, readStored, withFields } from "../../../change/stored-format.js";
-import { toPosition } from "../../../formats/oplog/timestamp.js";
+import { isPosition, toPosition } from "../../../formats/oplog/timestamp.js";
 import { readClusterPoint } from "../cluster/point.js";
 
 /** Something that only this source has. */
@@ -23,7 +23,7 @@ export interface StreamPoint {
   readonly outlived?: number | undefined;
 }
 
-const isEvent = withFields({ position: isText, time: isNumber });
+const isEvent = withFields({ position: isPosition, time: isNumber });
 const isPoint = withFields({
   witness: optional(withFields({ ns: isText, id: optional(isText), event: optional(isEvent) })),
   told: optional(listOf(listOf(isText))),
