@@ -59,7 +59,7 @@ describeWithServers("watching a sync from MySQL", { mysql: [version] }, () => {
     await s.sql(`${TABLE}; CREATE TABLE jobs (id BIGINT UNSIGNED AUTO_INCREMENT PRIMARY KEY)`);
     const site = await startServing(s, ["mysql"]);
     await site.untilFollowing();
-    await s.sql(`BEGIN; INSERT INTO jobs VALUES (9007199254740994); DELETE FROM jobs; COMMIT`);
+    await s.sql("SET binlog_format = ROW; BEGIN; INSERT INTO jobs VALUES (9007199254740994); DELETE FROM jobs; COMMIT");
     const result = await jsonOf(inFolder(s, "cutover"));
     expectSuccess(await site.running.exited);
 
