@@ -1,10 +1,10 @@
 // A real PostgreSQL server on loopback.
 import { execFileSync } from "node:child_process";
-import { chownSync } from "node:fs";
+import { chownSync, writeFileSync } from "node:fs";
 import pg from "pg";
 import { freePort } from "./mongod-process.js";
 import { tempFolder } from "./owned.js";
-import { findPostgresProgram } from "./programs.js";
+import { findPgBouncer, findPostgresProgram } from "./programs.js";
 import { ServerProcess } from "./server-process.js";
 
 /** It refuses to run as root. */
@@ -49,10 +49,41 @@ class PostgresServer {
   }
 }
 
-export async function startPostgres({ args = [], durable = false } = {}) {
-  const folder = tempFolder("postgres");
+/** A folder, and the options of `spawn` for a program that works in it. */
+function homeFor(name) {
+  const folder = tempFolder(name);
   const options = { cwd: folder.path, ...(process.getuid() === 0 && { uid: NOBODY, gid: NOBODY }) };
   if (options.uid) chownSync(folder.path, NOBODY, NOBODY);
+  return { folder, options };
+}
+
+/** PgBouncer in front of a server, with lines of its settings, and what it runs in each new session. */
+export async function startPgBouncer(postgres, settings, firstQuery) {
+  const { folder, options } = homeFor("pgbouncer");
+  const port = await freePort();
+  const own = [
+    "listen_addr = 127.0.0.1",
+    `listen_port = ${port}`,
+    "unix_socket_dir =",
+    "auth_type = trust",
+    "auth_file = users",
+  ];
+  const database = `postgres = host=127.0.0.1 port=${postgres.port} connect_query='${firstQuery}'`;
+  writeFileSync(folder.file("pgbouncer.ini"), ["[databases]", database, "[pgbouncer]", ...own, ...settings].join("\n"));
+  writeFileSync(folder.file("users"), '"postgres" ""\n');
+  const pooler = new ServerProcess({
+    program: findPgBouncer(),
+    args: [folder.file("pgbouncer.ini")],
+    logFile: folder.file("pgbouncer.log"),
+    ready: /process up/,
+    options,
+  });
+  await pooler.start();
+  return new PostgresServer(port, folder, pooler);
+}
+
+export async function startPostgres({ args = [], durable = false } = {}) {
+  const { folder, options } = homeFor("postgres");
   const data = ["-D", folder.file("data")];
   const setUp = ["-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"];
   execFileSync(findPostgresProgram("initdb"), [...data, ...setUp], { ...options, stdio: "pipe" });

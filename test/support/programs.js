@@ -63,6 +63,13 @@ export function findPostgresProgram(program) {
   return find({ program, variable, fits: () => true, cacheName: "postgresql", spec: "postgresql" });
 }
 
+/** conda-forge has none, so it comes from the system's own packages. */
+export function findPgBouncer() {
+  const [path] = [...allOnPath("pgbouncer"), "/usr/sbin/pgbouncer"].filter(isExecutable);
+  if (path) return path;
+  throw new MissingProgram("PgBouncer was not found. Install it, so that pgbouncer is on PATH.");
+}
+
 /** The folder that `solr` or `opensearch` is unpacked in, and the Java to run it with if that came with it. */
 export function findSearchEngine(program) {
   const spec = program === "solr" ? "apache-solr" : program;

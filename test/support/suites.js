@@ -7,6 +7,7 @@ import {
   findMongod,
   findMongoTool,
   findMysqlProgram,
+  findPgBouncer,
   findPostgresProgram,
   findSearchEngine,
   MissingProgram,
@@ -31,12 +32,22 @@ export function describeWithMongo(name, ...rest) {
 /** `describeWithServers(name, { mysql: ["8.4", "mariadb"], postgres: true, mongodb: true, browser: true }, body)`. */
 export function describeWithServers(
   name,
-  { mysql = [], postgres = false, mongodb = false, search = [], kafka = false, debezium = false, browser = false },
+  {
+    mysql = [],
+    postgres = false,
+    pgbouncer = false,
+    mongodb = false,
+    search = [],
+    kafka = false,
+    debezium = false,
+    browser = false,
+  },
   body,
 ) {
   return describeWith(name, body, () => {
     for (const version of mysql) findMysqlProgram("mysqld", version);
     if (postgres) findPostgresProgram("postgres");
+    if (pgbouncer) findPgBouncer();
     if (mongodb) findMongod();
     if (kafka) findKafka();
     if (debezium) findDebezium();

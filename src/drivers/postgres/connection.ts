@@ -3,26 +3,27 @@ import { pipeline } from "node:stream/promises";
 import pg from "pg";
 import copyStreams from "pg-copy-streams";
 import type { Address } from "../../change/context.js";
+import { Limiter } from "../../change/limiter.js";
 import { Code, Crowded, connectionFailure, hasCode, postgresFailure } from "./errors.js";
+import { settingsSql } from "./settings.js";
 
-/**
- * So that text means the same whatever the server's or the user's defaults are, long work is not cut short, and a
- * batch's keys are looked up, not joined with the whole table.
- */
-const SETTINGS = `SET client_encoding = 'UTF8'; SET DateStyle = 'ISO, YMD'; SET TimeZone = 'UTC';
-  SET IntervalStyle = 'postgres'; SET extra_float_digits = 3; SET bytea_output = 'hex';
-  SET standard_conforming_strings = on; SET quote_all_identifiers = off;
-  SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0;
-  SET default_transaction_isolation = 'read committed'; SET jit = off; SET random_page_cost = 1.1;
-  SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN ('idle_session_timeout', 'transaction_timeout')`;
 const KEEP_ALIVE = { keepAlive: true, keepAliveInitialDelayMillis: 30_000 };
 const AS_TEXT = { getTypeParser: () => (text: string) => text } as pg.CustomTypesConfig;
 
-/** One session, whose errors come with a cause and a next step. Every value comes as the server's text. */
+/**
+ * One session, whose errors come with a cause and a next step. Every value comes as the server's text.
+ *
+ * A pooler may give each transaction another of the server's sessions, and lend that to others afterwards. So behind
+ * one, each transaction makes the settings for itself, and leaves none.
+ */
 export class Postgres {
   /** Asked after a transient failure, for a better reason than that. */
   whyEnded: (() => Promise<Error | undefined>) | undefined;
+  /** The server's process. Behind a pooler, that of the last transaction. */
   pid = "";
+  private name: string | undefined;
+  private isPooled = false;
+  private readonly turns = new Limiter(1);
   private lostBy: unknown;
   private pending: Promise<unknown> | undefined;
 
@@ -40,8 +41,10 @@ export class Postgres {
     const session = await Postgres.open(address, timeout);
     session.socket.setTimeout(timeout).on("timeout", () => session.checkSilence());
     try {
-      await session.query(`${SETTINGS}; SET lock_timeout = ${Math.min(Math.ceil(timeout), 2 ** 31 - 1)}`);
-      session.pid = (await session.query("SELECT pg_backend_pid()"))[0]?.[0] as string;
+      session.pid = (await session.bare("SELECT pg_backend_pid()"))[0]?.[0] as string;
+      // A pooler makes up the number that it greets a client with.
+      session.isPooled = session.pid !== String((session.client as pg.Client & { processID: number }).processID);
+      if (!session.isPooled) await session.bare(settingsSql("SESSION", timeout));
       return session;
     } catch (error) {
       session.close();
@@ -74,7 +77,7 @@ export class Postgres {
 
   private async onAnother(sql: string, values: string[]): Promise<string[][]> {
     const other = await Postgres.open(this.address, this.timeout, { query_timeout: this.timeout });
-    return other.query(sql, values).finally(() => other.close());
+    return other.bare(sql, values).finally(() => other.close());
   }
 
   /** Building an index can take hours, so silence is a fault only if the server is not at work for us. */
@@ -109,18 +112,55 @@ export class Postgres {
     return `The target ${this.address.label}`;
   }
 
-  async query(text: string, values?: unknown[]): Promise<string[][]> {
+  /** Lets others find the session by `application_name`. Behind a pooler, they can only while it is in a transaction. */
+  async goBy(name: string): Promise<void> {
+    this.name = name;
+    if (!this.isPooled) await this.bare(`SET application_name = ${pg.escapeLiteral(name)}`);
+  }
+
+  async begin(access: "" | "READ ONLY" = ""): Promise<void> {
+    if (!this.isPooled) return void (await this.bare(`BEGIN ${access}`));
+    const settings = settingsSql("LOCAL", this.timeout, this.name);
+    const text = `BEGIN ISOLATION LEVEL READ COMMITTED ${access}; ${settings}; SELECT pg_backend_pid() AS pid`;
+    const results = (await this.explain(this.client.query(text))) as unknown as pg.QueryResult[];
+    this.pid = results.at(-1)?.rows[0].pid;
+  }
+
+  private withSettings<T>(statement: () => Promise<T>): Promise<T> {
+    if (!this.isPooled) return statement();
+    return this.turns.run(async () => {
+      if (this.client.getTransactionStatus() !== "I") return statement();
+      await this.begin();
+      try {
+        const result = await statement();
+        await this.bare("COMMIT");
+        return result;
+      } catch (error) {
+        this.close();
+        throw error;
+      }
+    });
+  }
+
+  query(text: string, values?: unknown[]): Promise<string[][]> {
+    return this.withSettings(() => this.bare(text, values));
+  }
+
+  /** For what needs no settings. No transaction is put around it, in which a frozen process would keep its locks. */
+  async bare(text: string, values?: unknown[]): Promise<string[][]> {
     return (await this.explain(this.client.query({ text, values, rowMode: "array" }))).rows;
   }
 
   /** Runs a `COPY … FROM STDIN`. With `mayClash`, a taken key gives false, and leaves the transaction failed. */
   copy(sql: string, data: Iterable<Buffer>, mayClash = false): Promise<boolean> {
-    const copying = pipeline(data, this.client.query(copyStreams.from(sql)));
     const clashed = (error: unknown): false => {
       if (mayClash && hasCode(error, Code.uniqueViolation)) return false;
       throw error;
     };
-    return this.explain(copying.then(() => true, clashed));
+    return this.withSettings(() => {
+      const copying = pipeline(data, this.client.query(copyStreams.from(sql)));
+      return this.explain(copying.then(() => true, clashed));
+    });
   }
 
   /** The server rolls back what is not committed. Nothing is awaited, since it may never answer. */

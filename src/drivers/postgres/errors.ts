@@ -1,12 +1,15 @@
 import pg from "pg";
 import { messageOf, TailraceError } from "../../change/errors.js";
 
-export const Code = { uniqueViolation: "23505", tooManyConnections: "53300" } as const;
+export const Code = { protocolViolation: "08P01", uniqueViolation: "23505", tooManyConnections: "53300" } as const;
 
 /** The connection, a conflict or a lock, a shutdown, a limit of time, and a standby that is not promoted yet. */
 const TRANSIENT = /^(08(?!P01)|40|57|55P03|55006|25006|25P0[34])/;
 /** No such table or column, another type, and no unique index for `ON CONFLICT`. */
 const WRONG_SHAPE = /^(42P01|3F000|42703|42804|42883|42P10)/;
+/** PgBouncer has one code for all that it says, so its words tell what no retry can mend. */
+const POOLER_REFUSALS =
+  /authentication failed|no such (user|database)|does not exist|login rejected|password type|SSL required|unsupported|not allowed|config error/;
 const MEND = "Mend the cause, then run the same command again.";
 
 /** The server is up, and takes no more connections. */
@@ -20,12 +23,24 @@ function causeOf(error: unknown): string {
   return (messageOf(error) || String((error as NodeJS.ErrnoException).code)).replace(/\.$/, "");
 }
 
+function poolerFailure(cause: string, title: string): TailraceError {
+  const message = `${title} is behind a pooler, which answered: ${cause}.`;
+  if (cause.includes("statement pooling"))
+    return new TailraceError("usage", message, "Use session or transaction pooling, or the server's own address.");
+  if (POOLER_REFUSALS.test(cause))
+    return new TailraceError("usage", message, "Check the address against the pooler's databases, users and TLS.");
+  const Failure = cause.startsWith("no more connections") ? Crowded : TailraceError;
+  return new Failure("transient", message, "Check the pooler, the size of its pool, and the server behind it.");
+}
+
 /** Sorts an error of the driver into retry and stop. `title` is "The target postgres://…". */
 export function postgresFailure(error: unknown, title: string): TailraceError {
   if (error instanceof TailraceError) return error;
   const cause = causeOf(error);
   const answer = error instanceof pg.DatabaseError ? error : ({} as pg.DatabaseError);
   const { code = "08", schema, table, detail, hint } = answer;
+  // The server itself names the routine that failed.
+  if (code === Code.protocolViolation && !answer.routine) return poolerFailure(cause, title);
   if (code === Code.tooManyConnections)
     return new Crowded("transient", `${title} is not available: ${cause}.`, "End some sessions, or allow more.");
   // Two pipelines can make the same schema at once.

@@ -68,9 +68,9 @@ export class PostgresDialect extends PostgresBulk implements Omit<Dialect, "read
     const { server, pipeline } = this;
     const session = `tailrace ${digest(pipeline, 32)}`;
     const others = "FROM pg_stat_activity WHERE application_name = $1 AND pid <> $2 AND datname = current_database()";
-    await server.query("SELECT set_config('application_name', $1, false)", [session]);
-    await server.query(`SELECT pg_terminate_backend(pid) ${others} AND usename = session_user`, [session, server.pid]);
+    await server.goBy(session);
     await this.begin();
+    await server.query(`SELECT pg_terminate_backend(pid) ${others} AND usename = session_user`, [session, server.pid]);
     // Pipelines that share the database may start together.
     await server.query("SELECT pg_advisory_xact_lock(hashtext('_tailrace'))");
     if (!(await this.hasStateTable())) {
@@ -90,7 +90,7 @@ export class PostgresDialect extends PostgresBulk implements Omit<Dialect, "read
   private onceOwned: Postgres["whyEnded"];
 
   async begin(): Promise<void> {
-    if (!this.isInTransaction) await this.server.query("BEGIN");
+    if (!this.isInTransaction) await this.server.begin();
     this.isInTransaction = true;
   }
 
@@ -106,7 +106,7 @@ export class PostgresDialect extends PostgresBulk implements Omit<Dialect, "read
     const given = keys && new Given(table, table.key, keys);
     const join = given ? `JOIN ${given.sql} ON ${given.matches()}` : "";
     const sql = `SELECT ${columnNames(table, [...table.columns.keys()])} FROM ${table.name} t ${join} LIMIT ${limit ?? "ALL"}`;
-    await server.query("BEGIN READ ONLY");
+    await server.begin("READ ONLY");
     try {
       await server.query(`DECLARE reading NO SCROLL CURSOR FOR ${sql}`, given?.values);
       for (let count = FIRST_PAGE_SIZE; ; ) {
