@@ -6,6 +6,7 @@ import { MysqlConnection } from "../../drivers/mysql/connection.js";
 import { isHeartbeat } from "../../sources/binlog/kinds.js";
 import { FIRST_OFFSET, toPosition } from "../../sources/binlog/position.js";
 import { dumpEvents } from "../../sources/mysql/dump.js";
+import { dumpToEnd } from "../../sources/mysql/dump-to-end.js";
 import { ASK, type BinlogFlags, flagError } from "./flags.js";
 import { type Batch, requireEventStart } from "./inputs.js";
 import { offsetOf } from "./settings.js";
@@ -62,7 +63,8 @@ export async function* remoteBatches(flags: BinlogFlags, signal: AbortSignal): A
       const goesOn = follow || (isLastLog && flags.isOn("to-last-log"));
       const from = { file, offset: index === 0 ? start : FIRST_OFFSET };
       let name: string | undefined;
-      for await (const all of dumpEvents(connection, from, { follow, serverId, verifiesChecksums, signal })) {
+      const options = { follow, serverId, verifiesChecksums, signal };
+      for await (const all of (follow ? dumpEvents : dumpToEnd)(connection, from, options)) {
         name ??= all[0]?.file;
         const events = all.filter((placed) => (goesOn || placed.file === name) && !isHeartbeat(placed.event));
         yield { events, isLastLog };

@@ -1,5 +1,5 @@
 import { TailraceError } from "../../change/errors.js";
-import type { Bookmark } from "../../change/position.js";
+import type { Bookmark, Position } from "../../change/position.js";
 import type { MysqlConnection } from "../../drivers/mysql/connection.js";
 import { quoteText } from "../../drivers/mysql/quote.js";
 import { GtidSet } from "../../formats/binlog/gtid-set.js";
@@ -40,6 +40,11 @@ export async function logStatus(connection: MysqlConnection): Promise<LogStatus>
   const { Binlog_Do_DB: only, Binlog_Ignore_DB: ignored } = status;
   const filter = only ? `--binlog-do-db=${only}` : ignored && `--binlog-ignore-db=${ignored}`;
   return { file: status.File, offset: Number(status.Position), filter };
+}
+
+export async function endOfLog(connection: MysqlConnection): Promise<Position> {
+  const { file, offset } = await logStatus(connection);
+  return toPosition(file, offset);
 }
 
 /** All that the server has committed, if each of its transactions has a GTID. */

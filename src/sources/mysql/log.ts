@@ -18,7 +18,7 @@ import {
   toPosition,
 } from "../binlog/position.js";
 import { currentBookmark, serverIdentity } from "./bookmark.js";
-import { dumpEvents } from "./dump.js";
+import { dumpToEnd } from "./dump-to-end.js";
 import { listFiles, Resumption } from "./resume.js";
 import { schemaOn } from "./today.js";
 
@@ -50,7 +50,7 @@ export class ServerLog implements Log {
   }
 
   async *scan(from: Place): AsyncGenerator<PlacedEvent[]> {
-    yield* dumpEvents(this.connection, from, { signal: this.closing.signal });
+    yield* dumpToEnd(this.connection, from, { signal: this.closing.signal });
     this.requireOpen();
   }
 

@@ -6,7 +6,7 @@ import type { LockMode, Snapshot, SnapshotRequest, TableData } from "../../../ch
 import { splitTableNamespace, type Table } from "../../../change/rows/table.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
 import { Errno, hasErrno } from "../../../drivers/mysql/errors.js";
-import { currentBookmark } from "../bookmark.js";
+import { currentBookmark, endOfLog } from "../bookmark.js";
 import { withProof } from "../stamp.js";
 import { type Contents, contentsOf, readSizes, type Sizes } from "./catalog.js";
 import { untilCommitted } from "./committed.js";
@@ -14,7 +14,7 @@ import { Definitions } from "./definitions.js";
 import { checkLabels } from "./labels.js";
 import type { Leftovers } from "./leftovers.js";
 import { SourceLock } from "./lock.js";
-import { endOfLog, LogWatch } from "./log-watch.js";
+import { LogWatch } from "./log-watch.js";
 import { lookUp } from "./lookup.js";
 import { warnOfHidden } from "./privileges.js";
 import { READING, Readers } from "./readers.js";

@@ -1,6 +1,7 @@
 import type { Position } from "../../../change/position.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
-import { endOfLog, LogWatch, type SeenDdl } from "./log-watch.js";
+import { endOfLog } from "../bookmark.js";
+import { LogWatch, type SeenDdl } from "./log-watch.js";
 import { type Described, describeObjects, idOf, type Listed, listObjects } from "./objects.js";
 
 const NAME = "`((?:[^`]|``)+)`";

@@ -5,7 +5,7 @@ import { Errno, hasErrno } from "../../../drivers/mysql/errors.js";
 import { cellsOfPacket } from "../../../drivers/mysql/packets.js";
 import { quoteText } from "../../../drivers/mysql/quote.js";
 import { comparePositions, FIRST_OFFSET, nextFile, type Place, toPlace, toPosition } from "../../binlog/position.js";
-import { logStatus } from "../bookmark.js";
+import { endOfLog } from "../bookmark.js";
 
 /** Some servers hold up commits while they list events. */
 const EVENTS_PER_QUERY = 2000;
@@ -46,11 +46,6 @@ export class SeenDdl {
   private mentions(name: string): boolean {
     return NOT_ASCII.test(name) ? !this.isAscii : wordsOf(name).every((word) => this.words.has(word));
   }
-}
-
-export async function endOfLog(connection: MysqlConnection): Promise<Position> {
-  const { file, offset } = await logStatus(connection);
-  return toPosition(file, offset);
 }
 
 /** Looks through the log from one point on, for what could make a definition or a snapshot out of date. */
