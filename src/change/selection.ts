@@ -18,7 +18,8 @@ const SYSTEM_DATABASES: Record<Holding, string[]> = {
 };
 const CACHE_SIZE = 50_000;
 
-const NO_DOTS = "[^.]";
+/** Before a `*`, it keeps that from standing for a dot. */
+export const NO_DOTS = "[^.]";
 /** Stands for text that may hold a dot. No name has this character. */
 const ANY_TEXT = "\0";
 

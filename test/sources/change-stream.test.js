@@ -69,6 +69,25 @@ describeWithMongo("a replica set by change stream", () => {
     expectFailure(await s.tryOnce(["sqlite"], everything, uri), 2, /--include names in full, or else readAnyDatabase/);
   });
 
+  it("selects what the oplog does, by each kind of pattern", async () => {
+    const from = await s.nextPosition();
+    for (const name of ["a", "ab", "a.b", "a+(b)", "b"]) await s.db.collection(name).insertOne({});
+    const inserted = async (read, include, exclude) => {
+      const options = { include: `${s.name}.${include}`, exclude, from, read, op: "insert", onNotice() {} };
+      const names = [];
+      for await (const { ns } of readChanges({ source: s.source.uri, ...options })) names.push(ns);
+      return names.map((ns) => ns.slice(s.name.length + 1));
+    };
+    for (const [include, exclude, names] of [
+      ["a[^.]*", [], ["a", "ab", "a+(b)"]],
+      ["*", [`${s.name}.[^.]*`], ["a.b"]],
+      ["a+(*", [], ["a+(b)"]],
+      ["*b", ["*.a.*"], ["ab", "b"]],
+    ]) {
+      for (const read of ["oplog", "change-stream"]) expect(await inserted(read, include, exclude)).toEqual(names);
+    }
+  });
+
   it("brings documents of the largest size, whatever the size of their keys", async () => {
     await s.once(["mongodb"], BY_STREAM);
     const largest = (_id, letter) => {

@@ -1,7 +1,7 @@
 /** What the server does to events before it sends them. */
 import { BSONRegExp, type Document } from "mongodb";
 import { splitNamespace } from "../../../change/change.js";
-import type { Selection } from "../../../change/selection.js";
+import { NO_DOTS, type Selection } from "../../../change/selection.js";
 import { MAX_DOCUMENT_BYTES } from "../../../formats/bson/scan.js";
 import { WRITES } from "./event.js";
 
@@ -40,9 +40,13 @@ function namespaceFilter(glob: string): Document {
 /** Leaves out writes that are surely not selected. The selection itself still judges those that come. */
 export function selectedWrites(selection: Selection): Document[] {
   const { include, exclude } = selection.rules;
-  const excluded = exclude.filter((glob) => !glob.endsWith(".") && (glob.includes(".") || !glob.includes("*")));
+  // A filter may let more through than its pattern does, and never less.
+  const included = include.map((glob) => glob.replaceAll(`${NO_DOTS}*`, "*"));
+  const excluded = exclude.filter(
+    (glob) => !glob.includes(NO_DOTS) && !glob.endsWith(".") && (glob.includes(".") || !glob.includes("*")),
+  );
   const conditions = [
-    ...(selection.namedDatabases() ? [{ $or: include.map(namespaceFilter) }] : []),
+    ...(selection.namedDatabases() ? [{ $or: included.map(namespaceFilter) }] : []),
     ...(excluded.length > 0 ? [{ $nor: excluded.map(namespaceFilter) }] : []),
   ];
   if (conditions.length === 0) return [];
