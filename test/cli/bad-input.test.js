@@ -120,6 +120,17 @@ describe("bad input", () => {
       expect(JSON.parse(stdout).targets[0].applied).toBeLessThan(COUNT);
       expect(rowCounts[target]()).toBe(COUNT);
     });
+
+    it.each([
+      ["log", "--json"],
+      ["sync", "-"],
+    ])("stops %s, if standard output has room for only a part", async (verb, last) => {
+      writeFileSync(file("in.json"), range(10, entry).join("\n"));
+      writeFileSync(file("out"), Buffer.alloc(999 * 1024));
+      const command = [process.execPath, MAIN, verb, "in.json", last];
+      const limited = startProgram("bash", ["-c", 'ulimit -f 1000; exec "$@" >>out', "-", ...command], { cwd: file() });
+      expectFailure(await limited.exited, 1, /no room to write standard output/);
+    });
   });
 
   it("takes no source or target for the pattern of a bare --resync", async () => {

@@ -3,7 +3,7 @@ import type { DdlChange } from "../../change/change.js";
 import type { Address, TargetContext } from "../../change/context.js";
 import type { StateChanges, Target } from "../../change/target.js";
 import { Sqlite } from "../../drivers/sqlite/database.js";
-import { writeOutput } from "../../drivers/stdout.js";
+import { syncOutput, writeOutput } from "../../drivers/stdout.js";
 import { SqliteDialect } from "../sql/sqlite/dialect.js";
 import { State } from "../sql/state.js";
 import { LinesTarget } from "./lines-target.js";
@@ -45,6 +45,7 @@ class JsonlOutput extends LinesTarget {
   }
 
   async commit(state: StateChanges): Promise<void> {
+    syncOutput();
     await this.state.commit(state);
   }
 
