@@ -122,8 +122,30 @@ describe("oplog files", () => {
     mkdirSync(file("dumps"));
     save("dumps/b.bson", part(0, 5));
     save("dumps/a.bson", part(2));
-    expect(expectSuccess(await replay(file("dumps"))).stderr).toMatch(/11 changes applied/);
+    const { stderr } = expectSuccess(await replay(file("dumps")));
+    expect(stderr).toMatch(/11 changes applied/);
+    expect(stderr).not.toMatch(/shares no entry/);
     expectShop();
+  });
+
+  it("warns of dumps that do not overlap, since there may be a gap between them", async () => {
+    mkdirSync(file("dumps"));
+    save("dumps/a.bson", part(0, 4));
+    save("dumps/b.bson", part(4));
+    expect(expectSuccess(await replay(file("dumps"))).stderr).toMatch(/b\.bson shares no entry/);
+    expectShop();
+  });
+
+  it("leaves alone a file of lines that another, longer one has replaced", async () => {
+    expectSuccess(await replay(save("first.bson", part(0, 5)), ["jsonl:out"]));
+    const own = readFileSync(file("out"), "utf8");
+    const other = `{"older":"line"}\n${own}`;
+    save("out", other);
+    expectFailure(await replay(EXAMPLE, ["jsonl:out"]), 1, /something else has changed it/);
+    expect(readFileSync(file("out"), "utf8")).toBe(other);
+    save("out", own);
+    expectSuccess(await replay(EXAMPLE, ["jsonl:out"]));
+    expect(readFileSync(file("out"), "utf8")).toBe(expectSuccess(await run(["log", EXAMPLE, "--json"])).stdout);
   });
 
   it("goes on with a later dump only if it holds the checkpoint's entry", async () => {

@@ -3,7 +3,9 @@ import { messageOf, TailraceError } from "../../change/errors.js";
 
 const CHUNK_BYTES = 1024 * 1024;
 
-const readNext = (file: FileHandle, size: number) => file.read(Buffer.allocUnsafe(size), 0, size, null);
+/** A file is read by offset, since on macOS all who open /dev/fd/N share one. */
+const readNext = (file: FileHandle, size: number, offset: number | null) =>
+  file.read(Buffer.allocUnsafe(size), 0, size, offset);
 
 /** A file's bytes. Each chunk has memory of its own, because entries keep pointing into it. */
 export async function* fileChunks(path: string, label: string, size = CHUNK_BYTES): AsyncGenerator<Buffer, void> {
@@ -12,13 +14,13 @@ export async function* fileChunks(path: string, label: string, size = CHUNK_BYTE
   try {
     file = await open(path);
     // A pipe's next read may never end, and closing would wait for it.
-    const readsAhead = (await file.stat()).isFile();
+    const isRegular = (await file.stat()).isFile();
     let next: ReturnType<typeof readNext> | undefined;
     for (;;) {
-      const { buffer, bytesRead } = await (next ?? readNext(file, size));
+      const { buffer, bytesRead } = await (next ?? readNext(file, size, isRegular ? offset : null));
       if (bytesRead === 0) return;
       offset += bytesRead;
-      next = readsAhead ? readNext(file, size) : undefined;
+      next = isRegular ? readNext(file, size, offset) : undefined;
       next?.catch(() => {});
       yield buffer.subarray(0, bytesRead);
     }

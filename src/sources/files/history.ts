@@ -1,3 +1,4 @@
+import type { Reporter } from "../../change/context.js";
 import { TailraceError } from "../../change/errors.js";
 import type { Bookmark } from "../../change/position.js";
 import { Entry } from "../../formats/oplog/entry.js";
@@ -68,7 +69,7 @@ function outOfOrder(entry: Entry, newest: Entry): TailraceError {
 }
 
 /** The files as one history: oldest first, with what they share given once. */
-export async function* joinedHistory(inputs: Input[]): AsyncGenerator<Entry[]> {
+export async function* joinedHistory(inputs: Input[], reporter: Reporter): AsyncGenerator<Entry[]> {
   const files: { input: Input; ts: bigint; head: string }[] = [];
   for (const input of inputs) {
     const first = await firstEntry(input);
@@ -81,6 +82,10 @@ export async function* joinedHistory(inputs: Input[]): AsyncGenerator<Entry[]> {
   for (const { input, head } of files) {
     // A file repeats the others up to here, if it begins with an entry of theirs.
     let repeatsUntil = headsMet.has(head) ? newest : undefined;
+    if (newest && !repeatsUntil)
+      reporter.warn(
+        `${input.label} shares no entry with the files before it, so any missing after ${newest.position} would not show.`,
+      );
     yield* mapPages(entriesOf(input), (entry) => {
       if (headTimes.has(entry.ts)) headsMet.add(identityOf(entry));
       if (repeatsUntil && !isLater(entry, repeatsUntil)) return undefined;

@@ -35,7 +35,8 @@ export class FileSource implements Source {
     return {
       isOrdered: purpose === "apply",
       isLive: false,
-      pages: () => (purpose === "apply" ? resumed(joinedHistory(this.inputs), after) : this.asTheyStand()),
+      pages: () =>
+        purpose === "apply" ? resumed(joinedHistory(this.inputs, this.context.reporter), after) : this.asTheyStand(),
       lookUp: async () => undefined,
       headMissing: (commit) =>
         new TailraceError(

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { crc32 } from "node:zlib";
 import type { Address, TargetContext } from "../../change/context.js";
 import { TailraceError } from "../../change/errors.js";
 import type { StateChanges, Target } from "../../change/target.js";
@@ -14,6 +15,9 @@ import { LinesTarget } from "./lines-target.js";
 export { openLease } from "../file-lease.js";
 
 const LENGTH = ":length";
+/** `LENGTH CHECKSUM`, of the bytes just before that length. Older releases do not keep it up. */
+const END = ":end";
+const END_BYTES = 4096;
 const LOCK_WAIT_MS = 1000;
 
 /**
@@ -28,6 +32,8 @@ class JsonlFile extends LinesTarget {
   private committedLength = 0;
   /** The file has lines of unknown origin. */
   private isForeign = false;
+  /** What was committed is not where it was, so nothing may be cut off or added. */
+  private isChanged = false;
 
   constructor(
     private readonly path: string,
@@ -40,7 +46,7 @@ class JsonlFile extends LinesTarget {
 
   private async onFile<T>(work: (file: FileHandle) => Promise<T>): Promise<T> {
     try {
-      this.file ??= await open(this.path, "a");
+      this.file ??= await open(this.path, "a+");
       return await work(this.file);
     } catch (error) {
       throw fileFailure(error, this.path);
@@ -61,16 +67,24 @@ class JsonlFile extends LinesTarget {
     const stored = await this.state.get(LENGTH);
     this.isForeign = stored === undefined && size > 0;
     this.length = this.committedLength = Number(stored ?? size);
-    if (size > this.length) await this.onFile((file) => file.truncate(this.length));
+    const end = await this.state.get(END);
+    this.isChanged = end?.startsWith(`${this.length} `) === true && end !== (await this.end());
+    if (size > this.length && !this.isChanged) await this.onFile((file) => file.truncate(this.length));
     await this.state.takeOver();
+  }
+
+  private async end(): Promise<string> {
+    const bytes = Buffer.alloc(Math.min(END_BYTES, this.length));
+    await this.onFile((file) => file.read(bytes, 0, bytes.length, this.length - bytes.length));
+    return `${this.length} ${crc32(bytes)}`;
   }
 
   private async requireWhole(): Promise<void> {
     const size = (await stat(this.path).catch(() => undefined))?.size ?? 0;
-    if (size === this.length) return;
+    if (size === this.length && !this.isChanged) return;
     throw new TailraceError(
       "stopped",
-      `${this.path} has ${size} bytes where Tailrace wrote ${this.length}: something else has changed it.`,
+      `${this.path} has ${size === this.length ? "other" : size} bytes where Tailrace wrote ${this.length}: something else has changed it.`,
       "Put the file back as it was, or remove it to start over.",
     );
   }
@@ -94,12 +108,18 @@ class JsonlFile extends LinesTarget {
     await this.state.commit(new Map([[LENGTH, "0"]]));
     await this.onFile((file) => file.truncate(0));
     this.length = this.committedLength = 0;
-    this.isForeign = false;
+    this.isForeign = this.isChanged = false;
   }
 
   async commit(state: StateChanges): Promise<void> {
-    if (this.length !== this.committedLength) await this.onFile((file) => file.datasync());
-    await this.state.commit(new Map([...state, [LENGTH, String(this.length)]]));
+    const changes = new Map([...state, [LENGTH, String(this.length)]]);
+    if (this.length !== this.committedLength) {
+      await this.onFile((file) => file.datasync());
+      // If another file has taken the name, the lines have gone to one that nobody reads.
+      await this.requireWhole();
+      changes.set(END, await this.end());
+    }
+    await this.state.commit(changes);
     this.committedLength = this.length;
   }
 
