@@ -52,6 +52,19 @@ describeWithServers("a group of workers", { mysql: [undefined], postgres: true, 
     };
   }
 
+  it("goes on at the pace of a quota on fetches", async () => {
+    await places.source.query(`CREATE TABLE wide (id INT PRIMARY KEY, body BLOB);
+      INSERT INTO wide SELECT a.id * 40 + b.id, RANDOM_BYTES(1000) FROM items a, items b`);
+    await feed.once();
+    await kafka.limitFetches("tailrace", 100_000);
+    try {
+      expect(await groupFor("postgres").once()).toMatchObject({ code: 0 });
+    } finally {
+      await kafka.limitFetches("tailrace", null);
+    }
+    expect(await differences("postgres")).toEqual([]);
+  });
+
   it.each(["postgres", "mongodb"])("fences a worker that is frozen in a transaction of %s", async (kind) => {
     await feed.once();
     const group = groupFor(kind);

@@ -104,6 +104,11 @@ class KafkaServer {
     return this.#ask({ action: "trim", topic, partition, offset });
   }
 
+  /** The bytes a second that a client id may fetch. Null lifts the limit. */
+  limitFetches(client, rate) {
+    return this.#ask({ action: "quota", client, rate });
+  }
+
   /** An ACL on every `topic`, `group` or `transactional_id` whose name begins with `prefix`. */
   allow(user, operation, type, prefix) {
     return this.#ask({ action: "allow", user, operation, type, prefix });

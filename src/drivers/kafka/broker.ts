@@ -16,7 +16,7 @@ export class Broker {
   constructor(
     address: KafkaAddress,
     private readonly place: HostAndPort,
-    timeout: number,
+    readonly timeout: number,
   ) {
     const { tls, sasl, title } = address;
     this.title = title;

@@ -1,4 +1,5 @@
 import { createAPI, fetchV12, listOffsetsV6, type Reader } from "@platformatic/kafka";
+import { TailraceError } from "../../change/errors.js";
 import { batchesIn, type StoredBatch, type StoredRecord } from "./batch.js";
 import type { Broker } from "./broker.js";
 import { groupByTopic, type TopicPartition } from "./cluster.js";
@@ -54,12 +55,12 @@ function readPartition(reader: Reader, topic: string) {
 }
 
 const fetchApi = createAPI(FETCH, 12, fetchV12.createRequest, (_id, _key, _version, reader) => {
-  const [, errorCode] = [reader.readInt32(), reader.readInt16(), reader.readInt32()] as const;
+  const [throttleMs, errorCode] = [reader.readInt32(), reader.readInt16(), reader.readInt32()] as const;
   const topics = withTags(reader, () => {
     const topic = reader.readString();
     return withTags(reader, () => readPartition(reader, topic));
   });
-  return { errorCode, partitions: topics.flat() };
+  return { throttleMs, errorCode, partitions: topics.flat() };
 });
 
 function isAbortMarker(batch: StoredBatch): boolean {
@@ -104,8 +105,16 @@ export async function fetchCommitted(
       partitionMaxBytes: partitionBytes,
     })),
   }));
-  const answer = await broker.ask(fetchApi, wait, 1, maxBytes, READ_COMMITTED, 0, -1, topics, [], "");
+  const ask = () => broker.ask(fetchApi, wait, 1, maxBytes, READ_COMMITTED, 0, -1, topics, [], "");
+  const deadline = performance.now() + broker.timeout;
+  let answer = await ask();
+  // Over a quota, a broker answers for no partition, and then holds the next request back for the time that it names.
+  while (answer.throttleMs > 0 && answer.partitions.length === 0 && performance.now() < deadline) answer = await ask();
   if (answer.errorCode !== 0) throw refusalOf(answer.errorCode, broker.title);
+  if (answer.partitions.length < wanted.length) {
+    const remedy = "Raise the quota of this user, or of the client id tailrace.";
+    throw new TailraceError("transient", `${broker.title} withholds records, as it does over a quota.`, remedy);
+  }
   const offsets = new Map(wanted.map(({ topic, partition, offset }) => [`${topic}:${partition}`, offset]));
   return answer.partitions.map(({ topic, partition, errorCode, stableOffset, aborted, bytes }) => {
     const about = `partition ${partition} of ${topic}`;

@@ -13,6 +13,7 @@ import org.apache.kafka.common.*;
 import org.apache.kafka.common.acl.*;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.quota.*;
 import org.apache.kafka.common.resource.*;
 import org.apache.kafka.common.serialization.*;
 
@@ -82,6 +83,11 @@ public class Client {
       case "trim":
         var partition = new TopicPartition(topic, request.get("partition").asInt());
         return admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(request.get("offset").asLong()))).all().get();
+      case "quota":
+        var client = new ClientQuotaEntity(Map.of(ClientQuotaEntity.CLIENT_ID, request.get("client").asText()));
+        var rate = request.get("rate").isNull() ? null : Double.valueOf(request.get("rate").asDouble());
+        var limit = new ClientQuotaAlteration.Op("consumer_byte_rate", rate);
+        return admin.alterClientQuotas(List.of(new ClientQuotaAlteration(client, List.of(limit)))).all().get();
       case "allow":
         var type = ResourceType.fromString(request.get("type").asText());
         var pattern = new ResourcePattern(type, request.get("prefix").asText(), PatternType.PREFIXED);
