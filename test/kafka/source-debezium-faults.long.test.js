@@ -95,6 +95,18 @@ describeWithServers("workers on topics in Debezium's format", needs, () => {
     expect(await comparePostgres(mongodb.client, postgres, { databases: [db] })).toEqual([]);
   });
 
+  it.each([
+    ["the table's", (key) => key, false],
+    ["another column", () => '{"tenant":1}', true],
+  ])("warns or not of records whose key is %s", async (_, keyOf, isWarned) => {
+    const prefix = `raw-${db}`;
+    const pass = relay(prefix, ({ key, value }) => ({ key: keyOf(key), value }), 2);
+    await sql("CREATE TABLE t (id INT PRIMARY KEY, tenant INT); INSERT INTO t VALUES (1, 1), (2, 1)");
+    await feed({ prefix }).then(pass);
+    const { code, stderr } = await once("postgres");
+    expect([code, /not partitioned by its key/.test(stderr)], stderr).toEqual([0, isWarned]);
+  });
+
   it("empties a table that is copied again", async () => {
     await sql(`CREATE TABLE bag (n INT); CREATE TABLE t (id INT PRIMARY KEY, v INT);
       INSERT INTO bag VALUES (1), (1); INSERT INTO t VALUES (1, 1), (2, 2)`);

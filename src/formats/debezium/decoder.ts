@@ -33,6 +33,8 @@ export type Decoded =
       kind: "row";
       /** Its place among the rows of its event. */
       row: number;
+      /** The columns in the record's key, which picks its partition. */
+      keyNames(): string[];
       /**
        * `table` is the shape that DDL gives at this position. Without one, the schema block gives a wider shape, which
        * is the same object for as long as the block is the same. With neither, it throws.
@@ -154,8 +156,9 @@ export class DebeziumDecoder {
       const changes = located(() => documentChanges(ns, origin, keyFields(), payload, onUnsure));
       return { kind: "documents", ...place, changes };
     }
+    const keyNames = (): string[] => Object.keys(keyFields() ?? {});
     const change = (known?: Table): RowChange => {
-      const table = known ?? this.tableOf(schema, Object.keys(keyFields() ?? {}));
+      const table = known ?? this.tableOf(schema, keyNames());
       // The mark of a logged change is itself a null with a default, and so shows what the converter does with those.
       if (source.snapshot !== null && source.version !== VERSION) this.warnOfDefaults(ns, table, schema);
       const before = rowOp === "insert" ? undefined : this.row(payload.before, table, schema);
@@ -166,6 +169,7 @@ export class DebeziumDecoder {
       kind: "row",
       ...place,
       row: Number(numberText(source.row) ?? 0),
+      keyNames: () => located(keyNames),
       change: (table) => located(() => change(table)),
     };
   }

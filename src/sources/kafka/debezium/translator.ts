@@ -43,6 +43,7 @@ function mayMeet(table: Table): boolean {
 export class Translator implements Reading {
   readonly schema: Schema;
   readonly altered: Map<string, Place>;
+  private readonly examined = new WeakSet<Table>();
   private history: Map<string, string | null> | undefined;
 
   /** `given` are the definitions that a new group begins with. */
@@ -139,10 +140,22 @@ export class Translator implements Reading {
     const change = decoded.change(this.schema.table(ns));
     const { table } = change;
     if (table.key.length === 0) this.requireOnce(sequence, read, isRepeat);
+    else if (sequence.isOneOfMany) this.warnOfOtherKey(decoded, table);
     if (isCascadedTo(table))
       this.reporter.warn(`Foreign keys cascade to ${ns}. Before MySQL 9.6, Debezium gets no records of those rows.`);
     const isUnordered = sequence.isOneOfMany && mayMeet(table);
     return { step: "rows", fit: isCopied ? "recopy" : "loose", changes: [change], isUnordered };
+  }
+
+  /** `message.key.columns` can spread the changes of one row over partitions, between which there is no order. */
+  private warnOfOtherKey({ ns, keyNames }: Extract<Decoded, { kind: "row" }>, table: Table): void {
+    if (this.examined.has(table)) return;
+    this.examined.add(table);
+    const [names, own] = [keyNames(), table.key.map((place) => table.columns[place]?.name)];
+    if (names.length > 0 && names.every((name) => own.includes(name))) return;
+    this.reporter.warn(
+      `The records of ${ns} are not partitioned by its key, so a row whose changes are in two partitions can be lost or go back.`,
+    );
   }
 
   /** For a row without a key, which is added each time that it comes. */
