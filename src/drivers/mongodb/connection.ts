@@ -9,7 +9,7 @@ import {
 import type { Address } from "../../change/context.js";
 import type { Deployment } from "../../change/deployment.js";
 import { TailraceError } from "../../change/errors.js";
-import { Code, connectionFailure, ignoring, mongoFailure, type Peer } from "./errors.js";
+import { connectionFailure, ifRefused, mongoFailure, type Peer } from "./errors.js";
 import { nextRawPage } from "./raw.js";
 import "./unsent.js";
 
@@ -30,7 +30,7 @@ export const Wire = { v5: 13, v6: 17, v8: 25 } as const;
 const CONNECT_TIMEOUT_MS = 5000;
 const CLOSE_TIMEOUT_MS = 1000;
 const FIRST_PAGE_DOCUMENTS = 100;
-const ANY_MEMBER = { readPreference: "primaryPreferred" } as const;
+export const ANY_MEMBER = { readPreference: "primaryPreferred" } as const;
 
 export interface PageOptions {
   readPreference: ReadPreferenceLike;
@@ -58,7 +58,6 @@ function withReadDefaults(command: Document, session: ClientSession | undefined)
 }
 
 async function deploymentOf(client: MongoClient, hello: Hello): Promise<Deployment | undefined> {
-  const ifRefused = ignoring(Code.unauthorized, Code.notOfferedByHost);
   if (hello.msg === "isdbgrid") {
     const version = await client.db("config").collection("version").findOne({}, ANY_MEMBER).catch(ifRefused);
     // A mongos does not say what it is called, so the addresses that reach it stand in.

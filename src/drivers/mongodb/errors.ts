@@ -74,6 +74,9 @@ export function ignoring(...codes: number[]): (error: unknown) => undefined {
   };
 }
 
+/** For `catch`: what the user may not do, or a hosted service does not offer, gives `undefined`. */
+export const ifRefused: (error: unknown) => undefined = ignoring(Code.unauthorized, Code.notOfferedByHost);
+
 /** How to speak of one server in messages. */
 export interface Peer {
   /** "The source mongodb://…" */

@@ -1,15 +1,13 @@
 import type { Document } from "mongodb";
 import type { Findings } from "../../change/findings.js";
 import type { MongoConnection } from "./connection.js";
-import { Code, ignoring } from "./errors.js";
+import { Code, ifRefused, ignoring } from "./errors.js";
 
 export interface User {
   user: string;
   db: string;
   privileges: { resource: Document; actions: string[] }[];
 }
-
-export const ifRefused: (error: unknown) => undefined = ignoring(Code.unauthorized, Code.notOfferedByHost);
 
 /** The reply, unless this user may not ask, or it is of something that is gone. */
 export function askIfAllowed(

@@ -13,7 +13,6 @@ export const Errno = {
   syntax: 1064,
   unknownThread: 1094,
   tableFull: 1114,
-  hostBlocked: 1129,
   hostDenied: 1130,
   tableDenied: 1142,
   columnDenied: 1143,
@@ -39,6 +38,9 @@ export const Errno = {
 
 /** The server is up, and takes no more connections. */
 export const CROWDED: number[] = [Errno.tooManyConnections, Errno.tooManyUserConnections, Errno.userLimitReached];
+
+/** A name in the statement no longer stands for anything. */
+export const UNKNOWN_NAME: number[] = [Errno.unknownTable, Errno.unknownColumn, Errno.unknownDatabase];
 
 const TRANSIENT = new Set<number>([
   ...CROWDED,

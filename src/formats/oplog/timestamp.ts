@@ -57,3 +57,7 @@ export function after(point: Bookmark): (entry: { ts: bigint; time: number }) =>
   if (time === undefined) return (entry) => entry.ts > ts;
   return (entry) => entry.ts > ts && (entry.time >= time || secondsOf(entry.ts) > time / 1000);
 }
+
+const inOrder = (times: bigint[]): bigint[] => times.toSorted((a, b) => Number(a - b));
+export const earliest = (times: bigint[]): bigint => inOrder(times)[0] ?? 0n;
+export const latest = (times: bigint[]): bigint => inOrder(times).at(-1) ?? 0n;

@@ -37,6 +37,18 @@ export class Walk {
     }
     return false;
   }
+
+  /** Stops before the first transaction from that time on. */
+  async untilTime(time: number): Promise<{ isFound: boolean; hasEarlier: boolean }> {
+    let hasEarlier = false;
+    const isFound = await this.until({
+      transaction(found) {
+        hasEarlier ||= found.time < time;
+        return found.time >= time;
+      },
+    });
+    return { isFound, hasEarlier };
+  }
 }
 
 function startOf(log: Log, file: string): Bookmark {
@@ -44,7 +56,7 @@ function startOf(log: Log, file: string): Bookmark {
   return log.startOf?.(file) ?? { position: toPosition(file, FIRST_OFFSET), ...(server !== undefined && { server }) };
 }
 
-export function notAnEvent({ file, offset }: Place, { start, end }: PlacedEvent): TailraceError {
+function notAnEvent({ file, offset }: Place, { start, end }: PlacedEvent): TailraceError {
   return new TailraceError(
     "usage",
     `${toPosition(file, offset)} is not the start of an event: it lies inside the one from ${start} to ${end}.`,
@@ -111,13 +123,7 @@ async function atTime(log: Log, time: number): Promise<Bookmark> {
   if (time < begun) return { ...startOf(log, file), time };
   const walk = new Walk(log, file);
   const now = Date.now();
-  let hasEarlier = false;
-  const isFound = await walk.until({
-    transaction(found) {
-      hasEarlier ||= found.time < time;
-      return found.time >= time;
-    },
-  });
+  const { isFound, hasEarlier } = await walk.untilTime(time);
   // A purged file may have ended in the same second, after this time.
   if (time < begun + 1000 && time <= now && !hasEarlier && fileNumber(file) > 1) return { ...startOf(log, file), time };
   if (!isFound && log.server === undefined) return { position: AFTER_ALL };

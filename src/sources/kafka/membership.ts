@@ -15,7 +15,7 @@ const TRUSTED_SHARE = 0.6;
 const LEAVE_MS = 1000;
 const NEW_TERM = ["REBALANCE_IN_PROGRESS", "ILLEGAL_GENERATION", "UNKNOWN_MEMBER_ID"];
 
-export interface Place {
+export interface Enrolment {
   cluster: Cluster;
   group: string;
   worker: string;
@@ -28,7 +28,7 @@ export interface Place {
 /** The steady clock stands still while a machine is suspended, and the other can be set back. */
 const clocks = (): number[] => [performance.now(), Date.now()];
 
-function explained(error: unknown, { session }: Place): unknown {
+function explained(error: unknown, { session }: Enrolment): unknown {
   if (isRefusal(error, "FENCED_INSTANCE_ID")) {
     const remedy = "Give each worker a state folder of its own, and do not copy one.";
     return new TailraceError("stopped", "Another worker has joined the group with this worker's id.", remedy);
@@ -48,7 +48,7 @@ class KafkaTerm implements Term {
 
   constructor(
     readonly partitions: number[],
-    private readonly place: Place,
+    private readonly enrolment: Enrolment,
     private readonly heartbeat: () => Promise<unknown>,
   ) {
     void this.keepAlive();
@@ -68,7 +68,7 @@ class KafkaTerm implements Term {
         () => {
           this.confirmedAt = askedAt;
         },
-        (error) => this.ending.abort(isRefusal(error, ...NEW_TERM) ? undefined : explained(error, this.place)),
+        (error) => this.ending.abort(isRefusal(error, ...NEW_TERM) ? undefined : explained(error, this.enrolment)),
       )
       .finally(() => {
         this.beating = undefined;
@@ -77,7 +77,7 @@ class KafkaTerm implements Term {
   }
 
   private get isTrusted(): boolean {
-    const limit = this.place.session * TRUSTED_SHARE;
+    const limit = this.enrolment.session * TRUSTED_SHARE;
     return !this.isGivenUp && clocks().every((now, index) => now - (this.confirmedAt[index] as number) < limit);
   }
 
@@ -94,7 +94,7 @@ class KafkaTerm implements Term {
     try {
       return await request();
     } finally {
-      if (!this.isTrusted && !this.isGivenUp && Date.now() - askedAt > this.place.session * (1 - TRUSTED_SHARE))
+      if (!this.isTrusted && !this.isGivenUp && Date.now() - askedAt > this.enrolment.session * (1 - TRUSTED_SHARE))
         this.warnIfLost();
     }
   };
@@ -103,7 +103,7 @@ class KafkaTerm implements Term {
     const warning =
       "A write was under way when this worker stalled and lost its partitions. If it arrived after another worker's, " +
       "it has set documents back. Compare the target with the database, by `tailrace verify`.";
-    this.confirm().catch(() => this.place.reporter.warn(warning));
+    this.confirm().catch(() => this.enrolment.reporter.warn(warning));
   }
 
   giveUp(): void {
@@ -119,10 +119,10 @@ export class KafkaMembership implements Membership {
   private term: KafkaTerm | undefined;
   private hasLeft = false;
 
-  constructor(private readonly place: Place) {}
+  constructor(private readonly enrolment: Enrolment) {}
 
   async nextTerm(): Promise<Term> {
-    const { cluster, group, session } = this.place;
+    const { cluster, group, session } = this.enrolment;
     this.term?.giveUp();
     for (;;) {
       try {
@@ -135,14 +135,14 @@ export class KafkaMembership implements Membership {
         });
         return this.term;
       } catch (error) {
-        if (this.hasLeft || !isRefusal(error, ...NEW_TERM)) throw explained(error, this.place);
+        if (this.hasLeft || !isRefusal(error, ...NEW_TERM)) throw explained(error, this.enrolment);
         if (error.code === "UNKNOWN_MEMBER_ID") this.memberId = "";
       }
     }
   }
 
   private async join(broker: Broker): Promise<KafkaTerm> {
-    const { group, worker, session, partitions } = this.place;
+    const { group, worker, session, partitions } = this.enrolment;
     const protocols = [{ name: PROTOCOL, metadata: Buffer.alloc(0) }];
     const joined = await broker.ask(
       joinGroupV6.api,
@@ -174,11 +174,11 @@ export class KafkaMembership implements Membership {
       shares,
     );
     const heartbeat = (): Promise<unknown> => broker.ask(heartbeatV4.api, group, generationId, memberId, worker);
-    return new KafkaTerm(JSON.parse(String(assignment) || "[]"), this.place, heartbeat);
+    return new KafkaTerm(JSON.parse(String(assignment) || "[]"), this.enrolment, heartbeat);
   }
 
   async leave(): Promise<void> {
-    const { cluster, group, worker } = this.place;
+    const { cluster, group, worker } = this.enrolment;
     this.hasLeft = true;
     this.term?.giveUp();
     const leaving = async (): Promise<unknown> => {

@@ -40,7 +40,7 @@ function isInternal(name: string): boolean {
 /** Reads the source's collections, views and indexes. */
 export class SourceCatalog {
   constructor(
-    private readonly oplog: History,
+    private readonly history: History,
     private readonly reporter: Reporter,
   ) {}
 
@@ -55,13 +55,13 @@ export class SourceCatalog {
     let member = "";
     let scannedTo: bigint | undefined;
     for (; ; await sleep(RELIST_PAUSE_MS)) {
-      const memberBefore = await this.oplog.leadership();
+      const memberBefore = await this.history.leadership();
       if (memberBefore !== member) {
         listed.clear();
         indexes.clear();
       }
       member = memberBefore;
-      const start = await this.oplog.newestCommitted();
+      const start = await this.history.newestCommitted();
       const databases = (await this.databases(selection)).filter((name) => selection.has(name));
       for (const database of databases) {
         if (listed.has(database)) continue;
@@ -69,7 +69,7 @@ export class SourceCatalog {
         listed.set(database, { since: start.ts, collections });
       }
       let isSettled = true;
-      for (const { ns, ddl, origin } of await this.oplog.ddlAfter(scannedTo ?? start.ts, selection)) {
+      for (const { ns, ddl, origin } of await this.history.ddlAfter(scannedTo ?? start.ts, selection)) {
         const [database] = splitNamespace(ns);
         indexes.delete(ns);
         if (ddl.action === "rename") indexes.delete(ddl.to);
@@ -79,7 +79,7 @@ export class SourceCatalog {
         isSettled = false;
       }
       scannedTo = start.ts;
-      if (isSettled && member === (await this.oplog.leadership())) {
+      if (isSettled && member === (await this.history.leadership())) {
         return { start, collections: [...listed.values()].flatMap(({ collections }) => collections) };
       }
     }
@@ -102,7 +102,7 @@ export class SourceCatalog {
     const named = selection.namedDatabases();
     if (named) return named;
     const list = (authorizedDatabases: boolean): Promise<Document> =>
-      this.oplog.connection.command(
+      this.history.connection.command(
         "admin",
         { listDatabases: 1, nameOnly: true, authorizedDatabases },
         "primaryPreferred",
@@ -123,7 +123,7 @@ export class SourceCatalog {
     known = new Map<string, Index[]>(),
   ): Promise<Listed[]> {
     const collections: Listed[] = [];
-    for (const info of await this.oplog.connection.all(database, { listCollections: 1 }, "primaryPreferred")) {
+    for (const info of await this.history.connection.all(database, { listCollections: 1 }, "primaryPreferred")) {
       const name = find(info, "name")?.string() as string;
       const type = find(info, "type")?.string();
       const id = find(info, "info", "uuid")?.binary()?.toString("hex");
@@ -145,7 +145,7 @@ export class SourceCatalog {
   /** The finished secondary indexes. One that is being built arrives through the log, if it commits. */
   private async indexes(database: string, name: string): Promise<Index[]> {
     const command = { listIndexes: name, includeBuildUUIDs: true };
-    const listing = this.oplog.connection.all(database, command, "primaryPreferred");
+    const listing = this.history.connection.all(database, command, "primaryPreferred");
     return ((await listing.catch(ignoring(Code.namespaceNotFound))) ?? [])
       .filter((item) => !find(item, "buildUUID"))
       .map((item) => find(item, "spec")?.document() ?? item)

@@ -32,15 +32,15 @@ export class MongoData implements SourceData {
   private readonly catalog: SourceCatalog;
 
   constructor(
-    private readonly oplog: History,
+    private readonly history: History,
     reporter: Reporter,
   ) {
-    this.connection = oplog.connection;
-    this.catalog = new SourceCatalog(oplog, reporter);
+    this.connection = history.connection;
+    this.catalog = new SourceCatalog(history, reporter);
   }
 
   async newest(): Promise<Position> {
-    return (await this.connection.explain(this.oplog.newestCommitted())).position;
+    return (await this.connection.explain(this.history.newestCommitted())).position;
   }
 
   async survey(selection: Selection, parts: number): Promise<{ start: Bookmark; blueprints: Blueprint[] }> {

@@ -7,7 +7,7 @@ import type { Bookmark, PositionSpec } from "../../change/position.js";
 import type { Recorder } from "../../change/recording.js";
 import type { LogRequest, RawEntry, Source } from "../../change/source.js";
 import { MongoConnection, Wire } from "../../drivers/mongodb/connection.js";
-import { Code, ignoring } from "../../drivers/mongodb/errors.js";
+import { ifRefused } from "../../drivers/mongodb/errors.js";
 import { comparePositions, locateFixed, toPosition } from "../../formats/oplog/timestamp.js";
 import { readChunks, readRawEntries } from "../oplog/read.js";
 import { coversOplog, RecordedOplog } from "../recorded/oplog.js";
@@ -115,7 +115,7 @@ async function tryOplog(
   context: SourceContext,
 ): Promise<Source | string> {
   if (!connection.isMongos) {
-    const reading = new Oplog(connection).oldest().catch(ignoring(Code.unauthorized, Code.notOfferedByHost));
+    const reading = new Oplog(connection).oldest().catch(ifRefused);
     return (await connection.explain(reading))
       ? new MongoSource(connection, context)
       : `${connection.peer.title} does not let this user read its oplog.`;

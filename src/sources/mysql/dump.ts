@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import { TailraceError } from "../../change/errors.js";
 import type { MysqlConnection } from "../../drivers/mysql/connection.js";
-import { hasErrno } from "../../drivers/mysql/errors.js";
+import { Errno, hasErrno } from "../../drivers/mysql/errors.js";
 import { type Event, EventFlag, EventType } from "../../formats/binlog/event.js";
 import { parseHeartbeat, parseRotate } from "../../formats/binlog/events/control.js";
 import { EventReader } from "../../formats/binlog/framing.js";
@@ -61,7 +61,7 @@ async function request(connection: MysqlConnection, from: Place | GtidSet, id: n
 }
 
 /** Works out where the events of a dump lie in the server's files. */
-export class Placer {
+class Placer {
   file = "";
   offset = 0;
   private stamp = "";
@@ -117,7 +117,9 @@ export class Placer {
 }
 
 function explained(error: unknown, id: number, { peer }: MysqlConnection): unknown {
-  const isClash = hasErrno(error, MARIADB_SAME_ID) || (hasErrno(error, 1236) && /same server_uuid/.test(error.message));
+  const isClash =
+    hasErrno(error, MARIADB_SAME_ID) ||
+    (hasErrno(error, Errno.binlogUnreadable) && /same server_uuid/.test(error.message));
   if (!isClash) return error;
   return new TailraceError(
     "usage",

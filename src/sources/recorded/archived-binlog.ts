@@ -5,7 +5,7 @@ import type { Bookmark, PositionSpec } from "../../change/position.js";
 import type { Recording } from "../../change/recording.js";
 import type { TableLogRequest, TableSource } from "../../change/rows/source.js";
 import type { GtidSet } from "../../formats/binlog/gtid-set.js";
-import { locate, Walk } from "../binlog/locate.js";
+import { afterGtids, locate, Walk } from "../binlog/locate.js";
 import { AFTER_ALL, comparePositions, fileName, fileNumber, toPlace, toPosition } from "../binlog/position.js";
 import { readerOf } from "../binlog/source.js";
 import { RecordedBinlog } from "./binlog.js";
@@ -37,13 +37,7 @@ class Locator {
     const parts = this.recording.files();
     const part = parts.findLast(({ start }) => (start.time ?? 0) < time) ?? (parts[0] as (typeof parts)[0]);
     const walk = new Walk(this.log, (part.about as SourceFile).file);
-    let hasEarlier = false;
-    const isFound = await walk.until({
-      transaction(found) {
-        hasEarlier ||= found.time < time;
-        return found.time >= time;
-      },
-    });
+    const { isFound, hasEarlier } = await walk.untilTime(time);
     if (!isFound) return { ...this.recording.end().point, ...(this.recording.isFollowed && { time }) };
     const { point, time: begun } = this.recording.start();
     const { file, offset } = toPlace(point.position);
@@ -54,10 +48,9 @@ class Locator {
   private async atGtids(gtids: GtidSet): Promise<Bookmark> {
     const asked = { position: AFTER_ALL, gtids: gtids.toString(), byGtid: true };
     if (!coversBinlog(this.recording.end().point, asked)) return asked;
-    const walk = new Walk(this.log, (await this.log.files())[0] as string);
-    await walk.until({ transaction: ({ gtid }) => gtid !== undefined && !gtids.contains(gtid) });
-    const reached = walk.progress.gtids;
-    if (reached && gtids.containsAll(reached)) return { ...walk.progress.bookmark(), gtids: asked.gtids, byGtid: true };
+    const progress = await afterGtids(this.log, gtids);
+    const reached = progress.gtids;
+    if (reached && gtids.containsAll(reached)) return { ...progress.bookmark(), gtids: asked.gtids, byGtid: true };
     throw new TailraceError(
       "position-lost",
       `${this.recording.title} begins with transactions done that ${gtids} lacks.`,

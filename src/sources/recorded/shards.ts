@@ -3,9 +3,10 @@ import type { Cursor, Mark, Recording, StoredPage } from "../../change/recording
 import type { LogRequest } from "../../change/source.js";
 import type { Entry } from "../../formats/oplog/entry.js";
 import { after as isAfter, toTimestamp } from "../../formats/oplog/timestamp.js";
-import type { Merged, ShardLog } from "../mongodb/cluster/merge.js";
+import type { Merged } from "../mongodb/cluster/merge.js";
 import { type ClusterPoint, type Prepared, readClusterPoint, type ShardPoint } from "../mongodb/cluster/point.js";
 import type { ShardLogs } from "../mongodb/cluster/read.js";
+import type { ShardLog } from "../mongodb/cluster/shard-feed.js";
 import { coversOplog, cursorFor, RecordedLookup } from "./oplog.js";
 import { entriesIn } from "./oplog-pages.js";
 import { ENDS_BEFORE, notOfRecording, OTHER_HISTORY } from "./refusals.js";

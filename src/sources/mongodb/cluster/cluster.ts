@@ -5,7 +5,7 @@ import { TailraceError } from "../../../change/errors.js";
 import type { Selection } from "../../../change/selection.js";
 import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
 import type { Entry } from "../../../formats/oplog/entry.js";
-import { toPosition } from "../../../formats/oplog/timestamp.js";
+import { latest, toPosition } from "../../../formats/oplog/timestamp.js";
 import type { History, Moment } from "../catalog.js";
 import { loggedDdl } from "../oplog.js";
 import { commandAfter, Shard, ShardsUnreadable } from "./shard.js";
@@ -18,10 +18,6 @@ export interface Topology {
   /** When a shard was last added or removed. */
   changedAt: bigint;
 }
-
-const inOrder = (times: bigint[]): bigint[] => times.toSorted((a, b) => Number(a - b));
-export const earliest = (times: bigint[]): bigint => inOrder(times)[0] ?? 0n;
-export const latest = (times: bigint[]): bigint => inOrder(times).at(-1) ?? 0n;
 
 /** A mongos, and a connection to each shard that has been asked for. */
 export class Cluster implements History {

@@ -11,8 +11,9 @@ import { completeChain, rawEntry } from "../../oplog/read.js";
 import { type Chain, UndecidedTransactions } from "../../oplog/undecided.js";
 import { ClusterChanges, isMigration } from "./changes.js";
 import { interleave, type Part } from "./interleave.js";
-import type { Merged, ShardLog } from "./merge.js";
+import type { Merged } from "./merge.js";
 import { type ClusterPoint, type Prepared, toBookmark, type UnderWay } from "./point.js";
+import type { ShardLog } from "./shard-feed.js";
 
 /** The shards' oplogs in the cluster's order, live or from a recording. */
 export interface ShardLogs {

@@ -2,11 +2,9 @@ import type { Document } from "mongodb";
 import type { Address, SourceContext } from "../../../change/context.js";
 import type { Uncopied } from "../../../change/hand-over.js";
 import { Selection } from "../../../change/selection.js";
-import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
-import { ifRefused } from "../../../drivers/mongodb/inspect.js";
+import { ANY_MEMBER, type MongoConnection } from "../../../drivers/mongodb/connection.js";
+import { ifRefused } from "../../../drivers/mongodb/errors.js";
 import { openSource } from "../source.js";
-
-const ANY_MEMBER = { readPreference: "primaryPreferred" } as const;
 
 async function idsIn({ client }: MongoConnection, database: string, name: string, filter: Document = {}) {
   const found = client

@@ -2,7 +2,7 @@ import { BSON, type Document } from "mongodb";
 import { TailraceError } from "../../../change/errors.js";
 import type { Selection } from "../../../change/selection.js";
 import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
-import { Code, ignoring } from "../../../drivers/mongodb/errors.js";
+import { ifRefused } from "../../../drivers/mongodb/errors.js";
 import { secondsOf } from "../../../formats/oplog/timestamp.js";
 
 /** A move that has logged no end for this long is taken to have died. */
@@ -11,7 +11,7 @@ const LONGEST_MOVE_MS = 24 * 3600_000;
 /** Lines of the cluster's changelog. Nothing, for a user who may not read it. */
 export async function changelog(connection: MongoConnection, filter: Document): Promise<Document[] | undefined> {
   const reading = connection.all("config", { find: "changelog", filter }, "primaryPreferred");
-  const lines = await reading.catch(ignoring(Code.unauthorized, Code.notOfferedByHost));
+  const lines = await reading.catch(ifRefused);
   return lines?.map((bytes) => BSON.deserialize(bytes));
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Timestamp } from "mongodb";
 import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
-import { Code, ignoring } from "../../../drivers/mongodb/errors.js";
+import { ifRefused } from "../../../drivers/mongodb/errors.js";
 import { majorityAfter } from "../oplog.js";
 import { streamCommand } from "./cursor.js";
 import { ONLY_DDL } from "./stages.js";
@@ -56,8 +56,6 @@ export class Nudger {
       awaitMs: 1,
     }))
       break;
-    await connection
-      .all("config", { find: "version", ...read }, "primaryPreferred")
-      .catch(ignoring(Code.unauthorized, Code.notOfferedByHost));
+    await connection.all("config", { find: "version", ...read }, "primaryPreferred").catch(ifRefused);
   }
 }

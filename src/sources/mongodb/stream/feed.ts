@@ -1,7 +1,7 @@
 import type { Document } from "mongodb";
 import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
 import { Code, hasCode } from "../../../drivers/mongodb/errors.js";
-import { earliest } from "../cluster/cluster.js";
+import { earliest } from "../../../formats/oplog/timestamp.js";
 import { Nudger } from "./clock.js";
 import { StreamCursor, type StreamPage } from "./cursor.js";
 import type { StreamEvent } from "./event.js";

@@ -1,7 +1,6 @@
 import type { LogRequest } from "../../../change/source.js";
 import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
-import { after, toTimestamp } from "../../../formats/oplog/timestamp.js";
-import { earliest, latest } from "../cluster/cluster.js";
+import { after, earliest, latest, toTimestamp } from "../../../formats/oplog/timestamp.js";
 import type { StreamPage } from "./cursor.js";
 import { streamPages } from "./feed.js";
 import { whileNoShardLeaves } from "./removed.js";

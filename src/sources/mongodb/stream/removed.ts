@@ -2,9 +2,9 @@ import type { Document } from "mongodb";
 import { TailraceError } from "../../../change/errors.js";
 import type { LogRequest } from "../../../change/source.js";
 import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
+import { ifRefused } from "../../../drivers/mongodb/errors.js";
 import { find } from "../../../formats/bson/scan.js";
-import { secondsOf, toTimestamp } from "../../../formats/oplog/timestamp.js";
-import { latest } from "../cluster/cluster.js";
+import { latest, secondsOf, toTimestamp } from "../../../formats/oplog/timestamp.js";
 import { RESYNC } from "../oplog.js";
 import { changelog } from "./changelog.js";
 import type { StreamPage } from "./cursor.js";
@@ -53,6 +53,54 @@ async function removalTimes(connection: MongoConnection): Promise<number[] | und
   return (await changelog(connection, { what: "removeShard" }))?.map(({ time }) => time.getTime());
 }
 
+interface ShardList {
+  names: string[];
+  changedAt: bigint;
+}
+
+async function listShards(connection: MongoConnection): Promise<ShardList> {
+  const shards = await connection.all("config", { find: "shards" }, "primaryPreferred");
+  return {
+    names: shards.map((shard) => find(shard, "_id")?.string() as string),
+    changedAt: latest(shards.map((shard) => find(shard, "topologyTime")?.timestamp() ?? 0n)),
+  };
+}
+
+/** Tells of a removal since it began to watch. The changelog is large and has no index, so the list of shards is asked first. */
+class Removals {
+  private constructor(
+    private readonly connection: MongoConnection,
+    private readonly known: number[],
+    private shards: ShardList,
+  ) {}
+
+  /** Nothing, for a user who may not read `config`. */
+  static async watch(connection: MongoConnection): Promise<Removals | undefined> {
+    const shards = await listShards(connection).catch(ifRefused);
+    const known = shards && (await removalTimes(connection));
+    return shards && known && new Removals(connection, known, shards);
+  }
+
+  /** The first of these events that may have come after a removal, and the time of that removal. */
+  async firstAfter(events: StreamEvent[]): Promise<{ late: StreamEvent; outlived: number } | undefined> {
+    if (events.length === 0) return undefined;
+    const shards = await listShards(this.connection);
+    const isWhole = this.shards.names.every((name) => shards.names.includes(name));
+    if (isWhole && shards.changedAt === this.shards.changedAt) return undefined;
+    const outlived = (await removalTimes(this.connection))?.find((time) => !this.known.includes(time));
+    if (!outlived) {
+      // A shard leaves the list before its line is written.
+      if (isWhole) this.shards = shards;
+      return undefined;
+    }
+    // A new stream is refused a start before the removal's cluster time. A shard's clock can trail that, so drops go by the wall.
+    const { changedAt } = await listShards(this.connection);
+    const isPast = (ts: bigint): boolean => ts > changedAt && secondsOf(ts) * 1000 > outlived;
+    const late = events.find(({ ts, time, type }) => isPast(ts) || (time > outlived && DROPS.includes(type)));
+    return late && { late, outlived };
+  }
+}
+
 /** Whether a stream that is opened now has each of these events that ends a collection. */
 async function areDropsConfirmed(connection: MongoConnection, events: StreamEvent[]): Promise<boolean> {
   for (const { type, database, ts, token } of events) {
@@ -65,18 +113,6 @@ async function areDropsConfirmed(connection: MongoConnection, events: StreamEven
   return true;
 }
 
-/** A new stream is refused a start before the removal's cluster time. A shard's clock can trail that, so drops go by the wall. */
-async function firstAfterRemoval(
-  connection: MongoConnection,
-  events: StreamEvent[],
-  removedAt: number,
-): Promise<StreamEvent | undefined> {
-  const shards = await connection.all("config", { find: "shards" }, "primaryPreferred");
-  const changedAt = latest(shards.map((shard) => find(shard, "topologyTime")?.timestamp() ?? 0n));
-  const isPast = (ts: bigint): boolean => ts > changedAt && secondsOf(ts) * 1000 > removedAt;
-  return events.find(({ ts, time, type }) => isPast(ts) || (time > removedAt && DROPS.includes(type)));
-}
-
 /**
  * An open stream goes on reading a shard that has been removed, whose databases are then commonly dropped. So it is
  * read up to the removal, and then has to be opened anew.
@@ -85,18 +121,17 @@ export async function* whileNoShardLeaves(
   connection: MongoConnection,
   pages: AsyncIterable<StreamPage>,
 ): AsyncGenerator<StreamPage> {
-  const known = await removalTimes(connection);
+  const removals = await Removals.watch(connection);
   const removed = new TailraceError("transient", `${connection.peer.title} has had a shard removed.`, "Connect again.");
   for await (const page of pages) {
     const { events } = page;
-    if (!known && !(await areDropsConfirmed(connection, events))) throw removed;
-    const times = known && events.length > 0 ? await removalTimes(connection) : undefined;
-    const outlived = times?.find((time) => !known?.includes(time));
-    const late = outlived && (await firstAfterRemoval(connection, events, outlived));
-    if (!late) {
+    if (!removals && !(await areDropsConfirmed(connection, events))) throw removed;
+    const found = await removals?.firstAfter(events);
+    if (!found) {
       yield page;
       continue;
     }
+    const { late, outlived } = found;
     yield { events: events.filter(({ ts }) => ts < late.ts), passed: late.ts - 1n, outlived };
     throw removed;
   }

@@ -3,6 +3,7 @@ import type { DatabaseDefinition, ProgramDefinition, TableDefinition } from "../
 import { tableNamespace } from "../../../change/rows/table.js";
 import type { Selection } from "../../../change/selection.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
+import { globalVariables } from "../../../drivers/mysql/inspect.js";
 import { quoteText } from "../../../drivers/mysql/quote.js";
 import { Schema } from "../../../formats/ddl/schema.js";
 import { engineWarning } from "../../binlog/engines.js";
@@ -74,10 +75,10 @@ function programOf({ ns, kind, database, on, sql, settings }: Described): Progra
 
 async function imageWarnings(connection: MysqlConnection): Promise<string[]> {
   if (!connection.server.isMariadb) return [];
-  const [setting] = await connection.rows<{ Value: string }>("SHOW GLOBAL VARIABLES LIKE 'binlog_row_image'");
-  if (!setting || setting.Value.startsWith("FULL")) return [];
+  const { binlog_row_image: image = "FULL" } = await globalVariables(connection, ["binlog_row_image"]);
+  if (image.startsWith("FULL")) return [];
   return [
-    `With binlog_row_image=${setting.Value}, MariaDB can log a REPLACE without the columns that it resets, and a target then keeps their old values. Set it to FULL.`,
+    `With binlog_row_image=${image}, MariaDB can log a REPLACE without the columns that it resets, and a target then keeps their old values. Set it to FULL.`,
   ];
 }
 

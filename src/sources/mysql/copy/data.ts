@@ -5,7 +5,7 @@ import type { Row } from "../../../change/rows/row.js";
 import type { LockMode, Snapshot, SnapshotRequest, TableData } from "../../../change/rows/source.js";
 import { splitTableNamespace, type Table } from "../../../change/rows/table.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
-import { Errno, hasErrno } from "../../../drivers/mysql/errors.js";
+import { hasErrno, UNKNOWN_NAME } from "../../../drivers/mysql/errors.js";
 import { currentBookmark, endOfLog } from "../bookmark.js";
 import { withProof } from "../stamp.js";
 import { type Contents, contentsOf, readSizes, type Sizes } from "./catalog.js";
@@ -59,7 +59,7 @@ class Taking {
     this.sizes ??= await readSizes(control, definitions.all, request.selection);
     const expected = await contentsOf(control, definitions.all, request.selection, this.sizes);
     const begun = await this.begin(expected, this.sizes).catch((error) => {
-      if (!hasErrno(error, Errno.unknownTable, Errno.unknownColumn, Errno.unknownDatabase)) throw error;
+      if (!hasErrno(error, ...UNKNOWN_NAME)) throw error;
     });
     if (!begun) return undefined;
     const { mode, start } = begun;

@@ -5,7 +5,7 @@ import type { Column, Table } from "../../../change/rows/table.js";
 import { inRuns } from "../../../change/runs.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
 import { CopiedRow, rowLayout } from "../../../drivers/mysql/copied-row.js";
-import { Errno, hasErrno } from "../../../drivers/mysql/errors.js";
+import { hasErrno, UNKNOWN_NAME } from "../../../drivers/mysql/errors.js";
 import { quoteBytes, quoteName, quoteValue } from "../../../drivers/mysql/quote.js";
 import { selectAll } from "./ranges.js";
 
@@ -50,6 +50,6 @@ export async function* lookUp(reader: MysqlConnection, ns: string, table: Table,
         yield packets.map((packet) => requireReadable(ns, table, new CopiedRow(layout, packet)));
     }
   } catch (error) {
-    throw hasErrno(error, Errno.unknownTable, Errno.unknownColumn, Errno.unknownDatabase) ? altered(ns) : error;
+    throw hasErrno(error, ...UNKNOWN_NAME) ? altered(ns) : error;
   }
 }

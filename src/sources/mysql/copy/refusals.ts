@@ -2,6 +2,7 @@ import { TailraceError } from "../../../change/errors.js";
 import { someOf } from "../../../change/findings.js";
 import type { TableDefinition } from "../../../change/rows/source.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
+import { globalVariables } from "../../../drivers/mysql/inspect.js";
 
 const GET_A_LOCK = "Grant the source's user RELOAD or LOCK TABLES, and leave out --lock none";
 
@@ -19,10 +20,7 @@ export function tooLargeToLock(tables: TableDefinition[], limit: number): Tailra
 
 /** Without a lock, part of the log is applied to rows that already show it. Only whole rows with keys bear that. */
 export async function requireReplayable(connection: MysqlConnection, tables: TableDefinition[]): Promise<void> {
-  const rows = await connection.rows<{ Variable_name: string; Value: string }>(
-    "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('binlog_format', 'binlog_row_image', 'binlog_row_value_options')",
-  );
-  const settings = Object.fromEntries(rows.map(({ Variable_name, Value }) => [Variable_name, Value]));
+  const settings = await globalVariables(connection, ["binlog_format", "binlog_row_image", "binlog_row_value_options"]);
   const { binlog_format: format, binlog_row_image: image = "FULL", binlog_row_value_options: partial } = settings;
   const refuse = (culprits: TableDefinition[], why: string, otherwise: string): void => {
     if (culprits.length === 0) return;

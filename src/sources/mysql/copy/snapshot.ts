@@ -14,7 +14,7 @@ import {
 import { splitTableNamespace } from "../../../change/rows/table.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
 import { CopiedRow, rowLayout } from "../../../drivers/mysql/copied-row.js";
-import { Errno, hasErrno } from "../../../drivers/mysql/errors.js";
+import { Errno, hasErrno, UNKNOWN_NAME } from "../../../drivers/mysql/errors.js";
 import { quoteTable } from "../../../drivers/mysql/quote.js";
 import type { Contents } from "./catalog.js";
 import type { LogWatch } from "./log-watch.js";
@@ -23,7 +23,7 @@ import { KeyOrder, partsFor, readRange, selectAll, WHOLE } from "./ranges.js";
 import type { Readers } from "./readers.js";
 import { isInSnapshot, type Spool } from "./spool.js";
 
-const CHANGED = [Errno.tableDefinitionChanged, Errno.unknownTable, Errno.unknownColumn, Errno.unknownDatabase];
+const CHANGED = [Errno.tableDefinitionChanged, ...UNKNOWN_NAME];
 /** What a row's objects take, so that a page of tiny rows is bounded too. */
 const ROW_OVERHEAD_BYTES = 200;
 const SCAN_BYTES = 1024 * 1024;
