@@ -1,12 +1,12 @@
 // Many small tables or collections into SQLite. Run it at two sizes: the time for each should stay level.
 import { measureSync } from "./measure.js";
 import { assertNone, MONGODB, MYSQL } from "./sources.js";
-import { onStage } from "./stage.js";
+import { commitAll, onStage } from "./stage.js";
 
 const RECORDS = Array.from({ length: 10 }, (_, id) => id);
 
 /** A collection is two files. Left alone, the server keeps each open for ten minutes, and dies at the system's limit. */
-const CLOSES_IDLE_FILES = ["IdleTime=2", "ScanInterval=1"].flatMap((setting) => [
+const CLOSES_IDLE_FILES = ["IdleTime=4", "ScanInterval=1"].flatMap((setting) => [
   "--setParameter",
   `wiredTigerFileHandleClose${setting}`,
 ]);
@@ -14,10 +14,12 @@ const CLOSES_IDLE_FILES = ["IdleTime=2", "ScanInterval=1"].flatMap((setting) => 
 const COLLECTIONS_PER_SYNC = 2000;
 
 async function writeEach(source, names, write) {
+  const database = source.client.db("bench", { writeConcern: { w: 1 } });
   for (const [at, name] of names.entries()) {
-    await write(source.client.db("bench").collection(name));
+    await write(database.collection(name));
     if ((at + 1) % COLLECTIONS_PER_SYNC === 0) await MONGODB.settle(source);
   }
+  await commitAll(source);
 }
 
 export const MANY_COLLECTIONS = {
@@ -25,7 +27,7 @@ export const MANY_COLLECTIONS = {
   start: (stage) => stage.startSet({ args: CLOSES_IDLE_FILES }),
   create(source, names) {
     const documents = RECORDS.map((_id) => ({ _id, n: 0 }));
-    return writeEach(source, names, (collection) => collection.insertMany(documents, { w: 1 }));
+    return writeEach(source, names, (collection) => collection.insertMany(documents));
   },
   change: (source, names) => writeEach(source, names, (collection) => collection.updateMany({}, { $inc: { n: 1 } })),
 };
