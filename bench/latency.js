@@ -8,7 +8,9 @@ const PER_SECOND = 1000;
 const WARM_UP = 3 * PER_SECOND;
 const SESSIONS = 16;
 const POLL_MS = 2;
-const IDLE_MS = 20_000;
+/** Some time after the last write, V8 collects the whole heap a few times, to give memory back. */
+const SETTLING_MS = 20_000;
+const IDLE_MS = 60_000;
 
 const pings = ({ client }) => client.db("bench").collection("pings");
 
@@ -88,9 +90,11 @@ export function latency({ steadySeconds }, engine) {
       const delays = Float64Array.from(seen.slice(WARM_UP), (at, index) => at - committed[WARM_UP + index]).sort();
       const percentile = (share) => delays[Math.ceil(share * delays.length) - 1];
 
-      const stopIdle = await startMeter({ Tailrace: { process: sync } });
-      await sleep(IDLE_MS);
-      const idle = await stopIdle();
+      const idleFor = async (milliseconds) => {
+        const stopIdle = await startMeter({ Tailrace: { process: sync } });
+        return sleep(milliseconds).then(stopIdle);
+      };
+      const [settling, idle] = [await idleFor(SETTLING_MS), await idleFor(IDLE_MS)];
       const share = ({ cpu, seconds }, name) => (100 * cpu[name]) / seconds;
       return {
         title: `Commit to visible, ${engine.name} to ${engine.name}: ${steadySeconds} s of ${PER_SECOND} writes a second`,
@@ -100,7 +104,8 @@ export function latency({ steadySeconds }, engine) {
           "p99, ms": percentile(0.99),
           "Longest, ms": percentile(1),
           ...Object.fromEntries(Object.keys(busy.cpu).map((name) => [`% of a core, ${name}`, share(busy, name)])),
-          "% of a core when idle": share(idle, "Tailrace"),
+          [`% of a core, first ${SETTLING_MS / 1000} s of idleness`]: share(settling, "Tailrace"),
+          [`% of a core, next ${IDLE_MS / 1000} s`]: share(idle, "Tailrace"),
         },
       };
     } finally {

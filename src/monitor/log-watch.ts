@@ -2,6 +2,7 @@ import type { Reporter } from "../change/context.js";
 import { messageOf, TailraceError } from "../change/errors.js";
 import type { Bookmark, Position } from "../change/position.js";
 import { expectedSeconds, headroomSeconds, heldSeconds, type LogMeasure, type LogMeter } from "../change/window.js";
+import { toBeat } from "../pipeline/beat.js";
 import { pause } from "../pipeline/pause.js";
 import { HeadroomAlarm } from "./headroom-alarm.js";
 import { type LaneWatch, STALL_MS, since } from "./lane-watch.js";
@@ -74,7 +75,7 @@ export class LogWatch {
     const { signal } = this.closing;
     while (!signal.aborted) {
       await this.look(false);
-      await pause(this.isRefused ? REFUSED_MS : SIGHTING_MS, signal);
+      await pause(toBeat(this.isRefused ? REFUSED_MS : SIGHTING_MS), signal);
     }
   }
 

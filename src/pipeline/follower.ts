@@ -2,6 +2,7 @@ import type { Origin } from "../change/change.js";
 import type { Chunk } from "../change/chunk.js";
 import { TailraceError } from "../change/errors.js";
 import type { Bookmark } from "../change/position.js";
+import { toBeat } from "./beat.js";
 import { type Ledger, logRequest } from "./ledger.js";
 import { BatchQueue, withoutFirst } from "./queue.js";
 import { delayed, type Read } from "./time/delay.js";
@@ -80,7 +81,7 @@ export abstract class Follower<Session extends Ledger, Item extends { op: string
     const { gauges } = session;
     while (!signal.aborted && !queue.isDrained) {
       if (!flow) session.progress.phase = isOnDetour || session.inOverlap ? "catching up" : "following";
-      const batch = await queue.take(POLL_MS).catch((error) => this.saveAndThrow(error));
+      const batch = await queue.take(toBeat(POLL_MS)).catch((error) => this.saveAndThrow(error));
       // A commit of the copy must not come in the middle of a transaction, so a large one waits as well.
       if (flow && (flow.isOver || (batch && !(batch.bookmark && this.mayPass(batch, flow.without))))) return "copy";
       if (batch) await session.turns.run(() => gauges.writing(() => this.apply(batch)));

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Reporter } from "../change/context.js";
 import { Limiter } from "../change/limiter.js";
+import { onBeats } from "./beat.js";
 import { type Endpoints, Lane } from "./lane.js";
 import type { Progress } from "./progress.js";
 import type { Settings } from "./settings.js";
@@ -32,9 +33,9 @@ export async function runPipeline(settings: Settings, targets: Endpoints[], obse
     }
   };
   for (const { ousted } of targets) ousted?.addEventListener("abort", () => failure.abort(ousted.reason));
-  const timer = setInterval(report, PROGRESS_INTERVAL_MS);
+  const endReports = onBeats(PROGRESS_INTERVAL_MS, report);
   await Promise.all(lanes.map((lane) => lane.run().catch((error) => failure.abort(error))));
-  clearInterval(timer);
+  endReports();
   report();
   failure.signal.throwIfAborted();
   return snapshot();

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { MongoConnection } from "../../dist/drivers/mongodb/connection.js";
 import { run, start } from "../support/cli.js";
 import { startReplicaSet } from "../support/mongod.js";
 import { startProxy } from "../support/proxy.js";
@@ -15,6 +16,18 @@ describeWithMongo("a replica set of three", () => {
   const others = (member) => s.source.members.filter((other) => other !== member);
   const stopFetching = (members, mode) =>
     Promise.all(members.map((member) => admin(member, { configureFailPoint: "stopReplProducer", mode })));
+
+  it("has the driver check its pools seldom, unless they are to be kept filled", async () => {
+    const checkIntervals = async (url) => {
+      const connection = await MongoConnection.open({ resolve: () => url }, { title: "The source" }, 5000);
+      const pools = [...connection.client.topology.s.servers.values()].map(({ pool }) => pool);
+      const intervals = pools.map((pool) => pool.options.minPoolSizeCheckFrequencyMS);
+      await connection.close();
+      return intervals;
+    };
+    expect(await checkIntervals(s.source.uri)).toEqual([10_000, 10_000, 10_000]);
+    expect(await checkIntervals(`${s.source.uri}&minPoolSize=2`)).toEqual([100, 100, 100]);
+  });
 
   it("never passes on a write that is rolled back", async () => {
     await a().insertOne({ _id: "before" }, { writeConcern: { w: 3 } });

@@ -29,6 +29,7 @@ export const Wire = { v5: 13, v6: 17, v8: 25 } as const;
 
 const CONNECT_TIMEOUT_MS = 5000;
 const CLOSE_TIMEOUT_MS = 1000;
+const POOL_CHECK_MS = 10_000;
 const FIRST_PAGE_DOCUMENTS = 100;
 export const ANY_MEMBER = { readPreference: "primaryPreferred" } as const;
 
@@ -44,10 +45,13 @@ export interface PageOptions {
 /** The user's own settings in the address come first. */
 function clientFor(url: string, defaults: MongoClientOptions): MongoClient {
   const given = new Set([...new URLSearchParams(url.split("?")[1]).keys()].map((key) => key.toLowerCase()));
-  return new MongoClient(
+  const client = new MongoClient(
     url,
     Object.fromEntries(Object.entries(defaults).filter(([key]) => !given.has(key.toLowerCase()))),
   );
+  // Each member's pool would wake us ten times a second to fill itself. The setting is internal, so it is set late.
+  if (client.options.minPoolSize === 0) Object.assign(client.options, { minPoolSizeCheckFrequencyMS: POOL_CHECK_MS });
+  return client;
 }
 
 /** A deployment's own defaults could give a document older than our last write, or cut a long read short. */

@@ -11,6 +11,7 @@ import { LaneWatch } from "../../monitor/lane-watch.js";
 import { LogWatch } from "../../monitor/log-watch.js";
 import { type CutoverResult, problemsOf, type Status, type TargetStatus } from "../../monitor/status.js";
 import type { WebServer } from "../../monitor/web-server.js";
+import { onBeats, toBeat } from "../../pipeline/beat.js";
 import { runChain, type Stage } from "../../pipeline/chain.js";
 import type { Gauges } from "../../pipeline/gauges.js";
 import { pause } from "../../pipeline/pause.js";
@@ -77,7 +78,7 @@ export class MonitoredRun {
   private draining: string | undefined;
   private cutover: CutoverResult | undefined;
   private server: WebServer | undefined;
-  private timer: NodeJS.Timeout | undefined;
+  private endReports: (() => void) | undefined;
 
   /** The state folder is locked. */
   constructor(
@@ -100,11 +101,11 @@ export class MonitoredRun {
       this.reporter.info(`The dashboard is at ${this.server.url}`);
     }
     await this.file.write(this.status());
-    this.timer = setInterval(() => {
+    this.endReports = onBeats(REPORT_MS, () => {
       const status = this.status();
       if (this.server) this.history.add(status);
       this.file.offer(status);
-    }, REPORT_MS);
+    });
   }
 
   /** A standby counts as ready, or a rolling restart would never end the process that it waits for. */
@@ -188,7 +189,7 @@ export class MonitoredRun {
     const tell = (awaited: string): void => {
       this.draining = awaited;
     };
-    for (; !signal.aborted; await pause(REQUEST_POLL_MS, signal)) {
+    for (; !signal.aborted; await pause(toBeat(REQUEST_POLL_MS), signal)) {
       if (!request.isOpen) continue;
       reporter.info("A cutover is asked for.");
       const isDrained = await drain(stages, { isWanted: () => request.isOpen, tell, signal });
@@ -245,9 +246,9 @@ export class MonitoredRun {
       }
     };
     const { signal } = this.options;
-    const timer = setInterval(report, PROGRESS_INTERVAL_MS);
+    const endReports = onBeats(PROGRESS_INTERVAL_MS, report);
     await run(lane.gauges, AbortSignal.any(signal ? [failure.signal, signal] : [failure.signal])).finally(() => {
-      clearInterval(timer);
+      endReports();
       report();
     });
     failure.signal.throwIfAborted();
@@ -259,7 +260,7 @@ export class MonitoredRun {
     const { onError, signal = new AbortController().signal } = this.options;
     this.faults.add(error);
     this.draining = undefined;
-    if (onError === "hold" && this.timer && !signal.aborted) {
+    if (onError === "hold" && this.endReports && !signal.aborted) {
       this.state = "holding";
       const remedy = error instanceof TailraceError ? ` Next: ${error.remedy}` : "";
       this.reporter.warn(`The pipeline has stopped, and is held up until it is ended. ${messageOf(error)}${remedy}`);
@@ -269,7 +270,7 @@ export class MonitoredRun {
   }
 
   async close(): Promise<void> {
-    clearInterval(this.timer);
+    this.endReports?.();
     if (this.state === "running") this.state = "stopped";
     this.draining = undefined;
     await Promise.all([
