@@ -133,12 +133,13 @@ function casesFor(read) {
   }
 
   /** Moves a document from shard1 to shard0. Returns a position between its insert and its later delete. */
-  async function moveWithLateDelete(_id) {
+  async function moveWithLateDelete(_id, { andUpdate = false } = {}) {
     const { moving, between } = await holding(1, "hangBeforeCommitingTxn", {}, async () => {
       const moving = inTransaction(s.source.client, async (session) => {
         // The first shard that a transaction touches is its coordinator.
         await items().updateOne({ _id: 0, zone: 0 }, { $inc: { n: 1 } }, { session });
         await items().updateOne({ _id, zone: 100 + _id }, { $set: { zone: _id } }, { session });
+        if (andUpdate) await items().updateOne({ _id, zone: _id }, { $inc: { n: 1 } }, { session });
       });
       await until(() => onShard(0).findOne({ _id }));
       const { operationTime } = await s.db.command({
@@ -165,6 +166,20 @@ function casesFor(read) {
       await s.once(ALL, way);
       await s.expectEqual(ALL);
     }
+  });
+
+  it.skipIf(byOplog)("sees no drift in an update to a moved document that it has yet to read again", async () => {
+    await shardItems();
+    await s.once(ALL);
+    await moveWithLateDelete(1, { andUpdate: true });
+    const { operationTime: end } = await s.db.command({ insert: "items", documents: [{ _id: 50, zone: 50 }] });
+    await items().insertOne({ _id: 51, zone: 51 });
+    for (const target of ALL) await s.tryOnce([target], ["--until", `${end.t}:${end.i + 1}`]);
+    expect(copied()).toBe(20);
+    // This lies past the overlap's end, and comes in the batch that reaches it.
+    await items().updateOne({ _id: 1, zone: 1 }, { $inc: { n: 1 } });
+    await s.once(ALL);
+    await s.expectEqual(ALL);
   });
 
   it("takes a document out of a filtered target when it moves out of the filter", async () => {

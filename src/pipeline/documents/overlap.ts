@@ -34,8 +34,10 @@ export async function handleMisfits(session: Session, misfits: Misfit[], reach: 
       continue;
     }
     const isKnownDrift = checkpoint.drifted?.ns === ns && checkpoint.drifted.keyText === keyText;
-    const isExcused =
-      misfit.failure || (!isKnownDrift && session.isWithin(change.origin.position, checkpoint.overlapUntil));
+    // A batch can reach past the overlap's end, at which the suspects are read again.
+    const isExpected =
+      session.isWithin(change.origin.position, checkpoint.overlapUntil) || session.suspects.has(ns, keyText);
+    const isExcused = misfit.failure || (!isKnownDrift && isExpected);
     if (!isExcused && shared.settings.onDrift === "stop") {
       checkpoint.drifted = { ns, keyText };
       await session.recordIntent(reach);

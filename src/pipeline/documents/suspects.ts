@@ -27,6 +27,10 @@ export class Suspects {
     return [...this.byNamespace.values()].flatMap((suspects) => [...suspects.values()]);
   }
 
+  has(ns: string, keyText: string): boolean {
+    return this.byNamespace.get(ns)?.has(keyText) ?? false;
+  }
+
   add(suspect: Suspect): void {
     const suspects = this.byNamespace.get(suspect.ns) ?? new Map<string, Suspect>();
     if (!suspects.has(suspect.keyText)) this.bytes += sizeOf(suspect);
