@@ -28,9 +28,13 @@ const CLUSTER_REFUSALS = new Map([
   [263, "OperationNotSupportedInTransaction: a collection made in a transaction across shards"],
 ]);
 const tolerate = (error) => error instanceof MongoServerError && CLUSTER_REFUSALS.has(error.code);
+/** A chunk move on 5.0 changes an empty timestamp, and leaves orphans whose writes are logged as real ones. */
+const UNSAFE_ON_5 = ["update:zeroTimestamp", "updateMany", "deleteMany"];
 
 export class ClusterSource extends MongodbSource {
   counts = { moves: 0, keyChanges: 0 };
+  #isFive = this.options.version === "5.0";
+  #turn = Promise.resolve();
 
   async start(own) {
     const { version, seed } = this.options;
@@ -46,8 +50,25 @@ export class ClusterSource extends MongodbSource {
     const parcel = (_, _id) => ({ _id, zone: this.random.below(ZONES), hops: [] });
     await this.parcels.insertMany(Array.from({ length: PARCELS }, parcel));
     // That kind asks the server for a parameter which a mongos lacks.
-    await this.populate({ tolerate, throughMongos: true, without: ["multiEntryTransaction"] });
-    await cluster.admin.command({ balancerStart: 1 });
+    const without = ["multiEntryTransaction", ...(this.#isFive ? UNSAFE_ON_5 : [])];
+    await this.populate({ tolerate, throughMongos: true, without });
+    if (!this.#isFive) await cluster.admin.command({ balancerStart: 1 });
+  }
+
+  /** 5.0.3 damages its own data when a chunk moves during a transaction, so there the two take turns. */
+  #inTurn(work) {
+    if (!this.#isFive) return work();
+    const working = this.#turn.then(work);
+    this.#turn = working.catch(() => {});
+    return working;
+  }
+
+  step() {
+    return this.#inTurn(() => super.step());
+  }
+
+  finish() {
+    return this.#inTurn(() => super.finish());
   }
 
   /** The workload drops and replaces collections, so they are sharded again and again. */
@@ -92,9 +113,9 @@ export class ClusterSource extends MongodbSource {
   chores() {
     return [
       ...super.chores(),
-      { pause: 1000, act: () => this.#shardAll() },
-      { pause: 200, act: () => this.#changeKeys() },
-      { pause: 500, act: () => this.#moveChunk() },
+      { pause: 1000, act: () => this.#inTurn(() => this.#shardAll()) },
+      { pause: 200, act: () => this.#inTurn(() => this.#changeKeys()) },
+      { pause: 500, act: () => this.#inTurn(() => this.#moveChunk()) },
     ];
   }
 

@@ -16,6 +16,8 @@ const PHASE = /copying|catching up|indexing|following/g;
 const PATIENCE_MS = 90_000;
 const NAG_MS = 30_000;
 const FULL_DISK_MS = 3000;
+/** With smaller batches, Solr on a busy machine takes changes more slowly than the workload makes them. */
+const LEAST_SEARCH_OPS = 25;
 
 const increment = (counts, key) => Object.assign(counts, { [key]: (counts[key] ?? 0) + 1 });
 const tail = (text) => text.slice(-3000);
@@ -192,9 +194,11 @@ class Run {
   #start({ batchOps, paced, read }, more = []) {
     const { source, targets, options } = this;
     const way = options.read === "both" ? read : options.read;
+    const ops = options.hasSearch ? Math.max(batchOps, LEAST_SEARCH_OPS) : batchOps;
+    this.#say(`starting Tailrace, with batches of ${ops}`);
     this.running = start([
       ...["sync", source.address, ...targets.map(({ address }) => address), ...source.flags, ...options.flags],
-      ...["--state", this.#disks.state.file(`${this.#starts++}`), "--timeout", "4s", "--batch-ops", String(batchOps)],
+      ...["--state", this.#disks.state.file(`${this.#starts++}`), "--timeout", "4s", "--batch-ops", String(ops)],
       ...(way ? ["--read", way] : []),
       ...(paced ? ["--max-rate", `${200 * targets.length}KB/s`] : []),
       // It is kept from then on, as a supervisor would keep it.
