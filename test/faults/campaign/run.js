@@ -167,17 +167,18 @@ class Run {
       return isEarlyKill ? hasBegun : waiting === 0;
     });
     if (stop && !paced && !this.#isCopied) await this.#awaitRecovery();
+    const stepping = this.writer.run(steps);
     const strike = async (fault) => {
       const { inject, group } = offers.find(({ kind, on }) => kind === fault.kind && on === fault.on);
       await sleep(fault.at);
       const phases = this.#phases();
-      const act = () => inject(fault, round);
+      const act = () => inject(fault, { ...round, stepping });
       const holdsWorkload = group === "source" || stop === "lost-log";
       if ((await (holdsWorkload ? this.writer.holding(act) : act())) === false) return;
       this.injected.push({ kind: fault.kind, on: fault.on });
       for (const phase of phases) increment(this.struckWhile, phase);
     };
-    const work = Promise.allSettled([this.writer.run(steps), ...faults.map(strike)]);
+    const work = Promise.allSettled([stepping, ...faults.map(strike)]);
     const failure = (await this.#watching(work, stop === "kill")).find(({ status }) => status === "rejected");
     if (failure) throw failure.reason;
     await this.source.endRound?.();
@@ -285,11 +286,13 @@ class Run {
   }
 
   /** It may go on where it needs no more room. That counts only for the state folder, which is always being written. */
-  async #fillDisk(name, disk, { next }) {
+  async #fillDisk(name, disk, { next, stepping }) {
     this.#requireRunning();
     const makeRoom = disk.fill(this.running);
     await Promise.race([this.running.exited, sleep(FULL_DISK_MS)]);
     makeRoom();
+    await stepping;
+    await this.source.endRound?.();
     const wentOn =
       this.running.running &&
       (await this.#awaitRecovery().then(
@@ -305,6 +308,7 @@ class Run {
 
   /** A resync mends everything, so the targets are compared first. */
   async #loseLog({ next }) {
+    await this.source.endRound?.();
     await this.#compare();
     await this.source.mark(`mark-${++this.#marks}-`);
     await this.source.loseLog();
