@@ -96,7 +96,8 @@ function described(object: Listed, result: Result): Described | undefined {
   if (object.kind === "table" && result.columns[0] === "View") return undefined;
   const bytes = result.bytes()[0]?.[place];
   const sql = bytes ? (object.kind === "table" ? tableText(bytes) : bytes.toString()) : undefined;
-  return { ...object, sql, settings: object.kind === "table" ? {} : (result.rows()[0] ?? {}) };
+  // Not a spread, with which V8 gives each a hidden class of its own.
+  return Object.assign({}, object, { sql, settings: object.kind === "table" ? {} : (result.rows()[0] ?? {}) });
 }
 
 async function describeRun(connection: MysqlConnection, run: Listed[]): Promise<(Described | undefined)[]> {

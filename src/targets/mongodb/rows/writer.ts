@@ -96,7 +96,10 @@ export class MongoRowWriter implements RowWriter {
   }
 
   finish(ns: string, { table }: TableDefinition): Promise<void> {
-    return this.explain(() => this.parts.tables.addIndexes(this.layout(ns, table)));
+    return this.explain(async () => {
+      await this.parts.tables.addIndexes(this.layout(ns, table));
+      this.layouts.delete(ns);
+    });
   }
 
   drop(ns: string): Promise<void> {

@@ -90,6 +90,8 @@ export class SqlRowWriter implements RowWriter {
     const layout = await this.layout(ns, table);
     await addIndexes(this.dialect, layout);
     await this.dialect.analyze(layout.table.name);
+    // The log brings a shape of its own, so this one would only be kept alive.
+    this.layouts.delete(ns);
   }
 
   async drop(ns: string): Promise<void> {
