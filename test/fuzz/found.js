@@ -24,6 +24,7 @@ export const REFUSALS = [
   ["http-address", "solr+http://a:%ff@127.0.0.1:1/a", /not UTF-8/],
   ["binlog-flags", `-${long("v")}`, /more than 4096 characters/],
   ["binlog-flags", long("-j\n4\n"), /more than 4096 characters/],
+  ["binlog-flags", long("\n"), /more than 100000 arguments/],
   ["connector-flags", `-${long("v")}`, /more than 4096 characters/],
   ["mysql-packets", Buffer.from("02000001fc01", "hex"), /malformed/],
   ["mysql-packets", edited(/-12/, "-1x"), /malformed/],

@@ -6,6 +6,7 @@ import { TailraceError } from "../../dist/change/errors.js";
 import { Grants } from "../../dist/drivers/mysql/grants.js";
 import { decodeDocument } from "../../dist/formats/bson/decode.js";
 import { readStoredJson } from "../../dist/formats/bson/stored-json.js";
+import { SqlWords } from "../../dist/formats/ddl/unrepeatable.js";
 import { cellReader } from "../../dist/formats/debezium/read/cells.js";
 import { canonicalJson } from "../../dist/formats/json/canonical.js";
 import { readTree } from "../../dist/formats/json/tree.js";
@@ -43,6 +44,15 @@ it("tells a NUL in a JSON name from a backslash before u0000", () => {
   const namesIn = (name) => [...new CellLeaf({ type: "json" }, JSON.stringify({ [name]: 1 })).open().keys()];
   expect(namesIn("\\u0000")).toEqual(["\\u0000"]);
   expect(() => namesIn("\0")).toThrow(/has a name with a NUL/);
+});
+
+it.each([
+  ["INSERT INTO t (a, b) VALUES (1, 2); INSERT INTO t.t SET a = 1; INSERT INTO t VALUES (1)", false],
+  ["INSERT INTO t (b) SELECT a FROM u", true],
+  ["INSERT INTO t SET b = 1; SELECT a", true],
+  ["INSERT INTO t INTO t SET a = 1", true],
+])("%s may leave t.a to its default: %s", (sql, expected) => {
+  expect(new SqlWords(Buffer.from(sql), {}).mayUseDefault("t", "a")).toBe(expected);
 });
 
 it("reads from Debezium only what a column can hold", () => {

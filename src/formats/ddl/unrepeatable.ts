@@ -98,7 +98,7 @@ export class SqlWords {
     if (this.words.some(({ key }) => key === "DEFAULT")) return true;
     const [tableName, columnName] = [table.toLowerCase(), column.toLowerCase()];
     return this.words.some((word, index) => {
-      if (!word.namesTable || word.name !== tableName) return false;
+      if (!word.namesTable || word.name !== tableName || word.nextKey === ".") return false;
       return !["VALUES", "VALUE", "SELECT"].includes(word.nextKey) && !this.namesAfter(index, columnName);
     });
   }
@@ -109,6 +109,8 @@ export class SqlWords {
     for (let word = this.words[++index]; word?.statement === table.statement; word = this.words[++index]) {
       if (table.nextKey === "(" && word.depth === table.depth) return false;
       if (word.name === column) return true;
+      // What follows belongs to that mention, so no word is passed twice.
+      if (word.namesTable && word.name === table.name) return false;
     }
     return false;
   }
