@@ -16,6 +16,8 @@ export interface NamedFile {
 }
 
 const SERVERS_NAME = /\.\d{6,}(\.gz)?$/;
+/** Enough to tell what most files are. */
+const HEAD_BYTES = 16 * 1024;
 
 export async function unpacked(chunks: AsyncIterator<Buffer>, label: string): Promise<ByteStream> {
   let input = new ByteStream(chunks);
@@ -26,7 +28,7 @@ export async function unpacked(chunks: AsyncIterator<Buffer>, label: string): Pr
 
 /** A file that cannot be read is `other`. Whoever reads it says why. */
 async function kindOf({ path, label }: NamedFile): Promise<"binlog" | "relay log" | "empty" | "other"> {
-  const chunks = fileChunks(path, label);
+  const chunks = fileChunks(path, label, HEAD_BYTES);
   try {
     const input = await unpacked(chunks, label);
     if ((await recognise(input)) !== "binlog") return input.ahead.length > 0 || input.fault ? "other" : "empty";
