@@ -2,6 +2,7 @@
 import { chmodSync, chownSync, statSync } from "node:fs";
 import { Binary, BSONRegExp, Code, DBRef, Decimal128, Double, Long, ObjectId, Timestamp } from "mongodb";
 import { expect, it } from "vitest";
+import { Postgres } from "../../dist/drivers/postgres/connection.js";
 import { makeCertificates } from "../support/certificates.js";
 import { expectFailure, range, useScenario } from "../support/scenario.js";
 import { describeWithServers } from "../support/suites.js";
@@ -61,6 +62,20 @@ describeWithServers("documents in PostgreSQL", { mongodb: true, postgres: true }
     await things.insertMany(range(400, (_id) => ({ _id, text: "\\\n" })));
     await s.once(["postgres"]);
     await s.expectEqual(["postgres"]);
+  });
+
+  it("fail a COPY under way by its own cause, whether the data's or the server's", async () => {
+    const copy = async (last) => {
+      const server = await Postgres.connect({ label: "postgres", resolve: () => s.postgres.uri }, 10_000);
+      function* data() {
+        yield Buffer.from("1\n".repeat(100_000));
+        yield last();
+      }
+      await server.query("CREATE TEMPORARY TABLE numbers (n int)");
+      return server.copy("COPY numbers FROM STDIN", data()).finally(() => server.close());
+    };
+    await expect(copy(() => Buffer.alloc(-1))).rejects.toBeInstanceOf(RangeError);
+    await expect(copy(() => Buffer.from("one\n"))).rejects.toMatchObject({ kind: "stopped" });
   });
 
   it("get tables of their own under names that are long or reserved", async () => {

@@ -157,9 +157,19 @@ export class Postgres {
       if (mayClash && hasCode(error, Code.uniqueViolation)) return false;
       throw error;
     };
+    // A failure to make the data is not the connection's, and no retry would mend it.
+    let ours: unknown;
+    function* pieces(): Generator<Buffer> {
+      try {
+        yield* data;
+      } catch (error) {
+        ours = error;
+        throw error;
+      }
+    }
     return this.withSettings(() => {
-      const copying = pipeline(data, this.client.query(copyStreams.from(sql)));
-      return this.explain(copying.then(() => true, clashed));
+      const copying = pipeline(pieces(), this.client.query(copyStreams.from(sql)));
+      return this.explain(copying.then(() => true, clashed)).catch((failure) => Promise.reject(ours ?? failure));
     });
   }
 
