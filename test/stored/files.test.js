@@ -1,5 +1,6 @@
 // The frozen files that need no server, as they are and with a later format. The conformance suite gives every target a later checkpoint.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { crc32 } from "node:zlib";
 import { BSON } from "mongodb";
 import { describe, expect, it } from "vitest";
 import { CheckpointFile } from "../../dist/library/connector/checkpoint.js";
@@ -7,7 +8,7 @@ import { FolderInbox } from "../../dist/library/mend/inbox.js";
 import { RejectFile } from "../../dist/library/rejects.js";
 import { run } from "../support/cli.js";
 import { expectFailure, query, useFolder } from "../support/scenario.js";
-import { newer, raised, SAMPLES, SQLITE, trySync } from "./samples.js";
+import { goOn, newer, raised, SAMPLES, SQLITE, trySync } from "./samples.js";
 
 const file = useFolder();
 const textOf = (name) => readFileSync(file(name), "utf8");
@@ -56,6 +57,25 @@ describe.each(SAMPLES.filter(({ holds }) => holds === "documents").map((each) =>
     });
   },
 );
+
+describe("the checksum of the end of a file of lines", () => {
+  const sample = SAMPLES.find(({ release, holds }) => release === "85c6e1f" && holds === "documents");
+  const TARGET = "jsonl:changes.jsonl";
+  const inState = (sql) => query(file("_tailrace.changes.jsonl.state"), sql);
+
+  it.each([
+    ["absent", undefined],
+    ["of a length that an older release has gone past", "1 0"],
+  ])("is stored anew where it was %s", async (_, stale) => {
+    sample.unpack("jsonl", file());
+    if (stale) inState(`INSERT INTO _tailrace_state VALUES ('default', ':end', '${stale}')`);
+    await goOn(file(), sample.log, TARGET);
+    const lines = readFileSync(file("changes.jsonl"));
+    expect(inState("SELECT value FROM _tailrace_state WHERE key = ':end'")).toEqual([
+      { value: `${lines.length} ${crc32(lines.subarray(-4096))}` },
+    ]);
+  });
+});
 
 describe("a later format is refused in", () => {
   const [documents, tables] = SAMPLES.filter(({ without }) => without.length === 0);
