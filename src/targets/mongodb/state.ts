@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { BSON } from "mongodb";
 import { inRuns } from "../../change/runs.js";
-import type { StateChanges } from "../../change/target.js";
-import { applyStateChanges } from "../../change/target.js";
+import { applyStateChanges, type StateChanges } from "../../change/target.js";
 import { takenOver } from "../ownership.js";
 import { BOOKKEEPING, type TargetServer } from "./server.js";
 import type { Transaction } from "./transaction.js";

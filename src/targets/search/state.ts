@@ -10,8 +10,7 @@ import {
   requireKnownFormat,
   withFields,
 } from "../../change/stored-format.js";
-import type { StateChanges } from "../../change/target.js";
-import { applyStateChanges } from "../../change/target.js";
+import { applyStateChanges, type StateChanges } from "../../change/target.js";
 import { takenOver } from "../ownership.js";
 import type { Memory, Shelf } from "./engine.js";
 

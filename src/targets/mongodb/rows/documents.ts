@@ -12,7 +12,7 @@ import type { Transaction } from "../transaction.js";
 import type { Layout, Stored } from "./layout.js";
 
 const KEY_BYTES_PER_STATEMENT = 64 * 1024;
-export const ONLY_ID: Buffer = build({ _id: 1 });
+const ONLY_ID = build({ _id: 1 });
 
 /** A row to store. What it lacks is in `stored`. */
 export interface Put {
