@@ -104,8 +104,8 @@ export function latency({ steadySeconds }, engine) {
           "p99, ms": percentile(0.99),
           "Longest, ms": percentile(1),
           ...Object.fromEntries(Object.keys(busy.cpu).map((name) => [`% of a core, ${name}`, share(busy, name)])),
-          [`% of a core, first ${SETTLING_MS / 1000} s of idleness`]: share(settling, "Tailrace"),
-          [`% of a core, next ${IDLE_MS / 1000} s`]: share(idle, "Tailrace"),
+          [`Idle %, first ${SETTLING_MS / 1000} s`]: share(settling, "Tailrace"),
+          [`Idle %, next ${IDLE_MS / 1000} s`]: share(idle, "Tailrace"),
         },
       };
     } finally {
