@@ -6,7 +6,7 @@ import { build } from "rolldown";
 const SHARED = /\/(change\/(?:errors|rows\/target)\.js)$/;
 
 await build({
-  input: "src/cli/main.ts",
+  input: { "cli/main": "src/cli/main.ts", "joined/log-worker": "src/cli/log-worker.ts" },
   platform: "node",
   plugins: [
     {
@@ -20,5 +20,5 @@ await build({
     },
   ],
   // As deep as the modules that find web/ and examples/ from their own place.
-  output: { dir: "dist", entryFileNames: "cli/main.js", chunkFileNames: "joined/[name].js" },
+  output: { dir: "dist", chunkFileNames: "joined/[name].js" },
 });

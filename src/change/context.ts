@@ -1,3 +1,4 @@
+import type { FileShare } from "./file-share.js";
 import type { Fence } from "./lease.js";
 import type { LiftedColumn } from "./lifted.js";
 import type { Rejects } from "./rejects.js";
@@ -40,6 +41,8 @@ export interface SourceContext {
   read?: (typeof WAYS_TO_READ)[number] | undefined;
   /** Whether a reader waits for more at the end of an archive. By default it ends there, as with any files. */
   follows?: boolean | undefined;
+  /** For binlog files that several threads show. */
+  share?: FileShare | undefined;
 }
 
 export interface TargetContext {

@@ -22,7 +22,7 @@ export function syncOutput(): void {
 }
 
 /** Resolves once the text has left this process. */
-export async function writeOutput(text: string | Buffer): Promise<void> {
+export async function writeOutput(text: string | Uint8Array): Promise<void> {
   // To a file, Node's stream takes a write for done if the disk had room for only a part.
   if (ifFile(() => writeFileSync(STDOUT, text))) return;
   // The callback hears of a failure. Without a listener too, the stream would throw it.

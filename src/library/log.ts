@@ -1,5 +1,6 @@
 import { tmpdir } from "node:os";
 import { TailraceError } from "../change/errors.js";
+import type { FileShare } from "../change/file-share.js";
 import type { Bookmark } from "../change/position.js";
 import type { TableLogRequest } from "../change/rows/source.js";
 import { Selection, warnOfUnusedIncludes } from "../change/selection.js";
@@ -42,7 +43,10 @@ export class LogReader {
   private readonly history = new Map<string, string>();
   private changesAfterPoint = 0;
 
-  constructor(private readonly options: CheckedRead) {
+  constructor(
+    private readonly options: CheckedRead,
+    private readonly share?: FileShare,
+  ) {
     this.reporter = new NoticeReporter(options.onNotice);
   }
 
@@ -93,6 +97,7 @@ export class LogReader {
       read: options.read,
       follows: options.follow,
       scratchFolder: tmpdir(),
+      share: this.share,
     };
     const connector = await sourceConnector(options.source, context);
     try {

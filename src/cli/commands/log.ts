@@ -1,5 +1,12 @@
-import { Option } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 import { collect, collectCommas, type Definition, positionsAndExamples, withLogOptions } from "./common.js";
+
+const MOST_THREADS = 16;
+
+function threadCount(text: string): number {
+  if (/^[1-9]\d?$/.test(text) && Number(text) <= MOST_THREADS) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${MOST_THREADS}.`);
+}
 
 export const define: Definition = (program, signal) => {
   const command = program
@@ -13,6 +20,12 @@ export const define: Definition = (program, signal) => {
     .option("-f, --follow", "wait for new changes at the end")
     .option("--op <operation>", "only insert, update, replace, delete, ddl or statement (repeatable)", collectCommas)
     .option("--key <id>", "only the record with this _id or primary key (repeatable)", collect)
+    .addOption(
+      new Option(
+        "--threads <n>",
+        "decode whole binlog files on so many threads (default: up to 3, for large input)",
+      ).argParser(threadCount),
+    )
     .option("--from <position>", "begin at this position (default: earliest)");
   withLogOptions(command)
     .optionsGroup("With --format debezium:")

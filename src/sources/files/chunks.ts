@@ -7,8 +7,13 @@ const CHUNK_BYTES = 1024 * 1024;
 const readNext = (file: FileHandle, size: number, offset: number | null) =>
   file.read(Buffer.allocUnsafe(size), 0, size, offset);
 
-/** A file's bytes. Each chunk has memory of its own, because entries keep pointing into it. */
-export async function* fileChunks(path: string, label: string, size = CHUNK_BYTES): AsyncGenerator<Buffer, void> {
+/** A file's bytes, up to `end`. Each chunk has memory of its own, because entries keep pointing into it. */
+export async function* fileChunks(
+  path: string,
+  label: string,
+  size = CHUNK_BYTES,
+  end = Infinity,
+): AsyncGenerator<Buffer, void> {
   let file: FileHandle | undefined;
   let offset = 0;
   try {
@@ -17,10 +22,11 @@ export async function* fileChunks(path: string, label: string, size = CHUNK_BYTE
     const isRegular = (await file.stat()).isFile();
     let next: ReturnType<typeof readNext> | undefined;
     for (;;) {
-      const { buffer, bytesRead } = await (next ?? readNext(file, size, isRegular ? offset : null));
+      const { buffer, bytesRead } = await (next ??
+        readNext(file, Math.min(size, end - offset), isRegular ? offset : null));
       if (bytesRead === 0) return;
       offset += bytesRead;
-      next = isRegular ? readNext(file, size, offset) : undefined;
+      next = isRegular ? readNext(file, Math.min(size, end - offset), offset) : undefined;
       next?.catch(() => {});
       yield buffer.subarray(0, bytesRead);
     }

@@ -1,12 +1,15 @@
 import { TailraceError } from "../../../change/errors.js";
+import type { FileShare } from "../../../change/file-share.js";
 import { damaged } from "../../../formats/binlog/cursor.js";
 import { EventFlag, EventType, HEADER_SIZE, verifiedLength } from "../../../formats/binlog/event.js";
 import { BINLOG_MAGIC, ENCRYPTED_MAGIC, EventReader, eventSize } from "../../../formats/binlog/framing.js";
+import { roleOf } from "../../binlog/kinds.js";
 import { evenIfFailing, type PlacedEvent, stampOf } from "../../binlog/log.js";
 import { FIRST_OFFSET, fileName, toPosition } from "../../binlog/position.js";
 import type { ByteStream } from "../byte-stream.js";
 import { fileChunks } from "../chunks.js";
 import { type NamedFile, unpacked } from "./find.js";
+import { endOfPlainTransaction } from "./skim.js";
 
 export interface FileOptions {
   verifiesChecksums?: boolean;
@@ -14,6 +17,7 @@ export interface FileOptions {
   allowsJoined?: boolean;
   /** Told when a file that is still being written ends inside an event. */
   onUnfinished?(offset: number): void;
+  share?: FileShare | undefined;
 }
 
 /** The events of a small page are garbage before the collector has to move them. */
@@ -76,6 +80,11 @@ class FileReader {
           at += FIRST_OFFSET;
           continue;
         }
+        const skipped = this.options.share && this.endOfAnothers(bytes, at, this.options.share);
+        if (skipped) {
+          at = skipped;
+          continue;
+        }
         this.needed = this.sizeAt(bytes, at);
         if (at + this.needed > bytes.length) break;
         events.push(this.place(bytes.subarray(at, at + this.needed), input.offset + at, at < verified));
@@ -88,6 +97,12 @@ class FileReader {
       throw this.refusal(problem, error.kind === "usage" ? error.remedy : undefined);
     }
     input.take(at);
+  }
+
+  /** Where another reader's transaction ends, if one begins here and can be passed over. */
+  private endOfAnothers(bytes: Buffer, at: number, share: FileShare): number | undefined {
+    if (roleOf(bytes[at + 4] as number) !== "gtid" || share.has(this.name, this.input.offset + at)) return undefined;
+    return this.flags === undefined ? undefined : endOfPlainTransaction(bytes, at, this.reader.format);
   }
 
   /** A damaged size could otherwise pass for an event that is still being written, and hide all after it. */
@@ -131,7 +146,7 @@ function beginsLog(bytes: Buffer, at: number): boolean {
 
 /** The events of a binlog or a relay log, gzipped or not. At a fault it yields the events before it, then throws. */
 export async function* fileEvents(file: NamedFile, options: FileOptions = {}): AsyncGenerator<PlacedEvent[]> {
-  const chunks = fileChunks(file.path, file.label, PAGE_BYTES);
+  const chunks = fileChunks(file.path, file.label, PAGE_BYTES, options.share?.sizeOf(nameOf(file)));
   try {
     yield* new FileReader(await unpacked(chunks, file.label), file, options).read();
   } finally {

@@ -1,5 +1,6 @@
 import type { Reporter } from "../../../change/context.js";
 import { TailraceError } from "../../../change/errors.js";
+import type { FileShare } from "../../../change/file-share.js";
 import type { Bookmark, Position } from "../../../change/position.js";
 import type { TableLogRequest } from "../../../change/rows/source.js";
 import { EventFlag, EventType } from "../../../formats/binlog/event.js";
@@ -66,6 +67,7 @@ export class FileLog implements Log {
   constructor(
     inputs: NamedFile[],
     private readonly reporter: Reporter,
+    private readonly share?: FileShare,
   ) {
     const isOneSeries = new Set(inputs.map((input) => seriesOf(nameOf(input)))).size === 1;
     this.inputs = isOneSeries ? inputs.toSorted((a, b) => compareFiles(nameOf(a), nameOf(b))) : inputs;
@@ -91,7 +93,7 @@ export class FileLog implements Log {
     let ends: Ends | undefined;
     for (const input of this.inputs.slice(from)) {
       let first: PlacedEvent | undefined;
-      for await (const events of fileEvents(input, { allowsJoined })) {
+      for await (const events of fileEvents(input, { allowsJoined, share: this.share })) {
         const problem = !first && ends && breakBetween(ends, events[0] as PlacedEvent);
         if (problem) onBreak(problem, (ends as Ends).last);
         first ??= events[0] as PlacedEvent;

@@ -11,7 +11,7 @@ import { FileLog } from "./log.js";
 
 /** Binlog or relay-log files as a source. */
 export function binlogFiles(inputs: NamedFile[], context: SourceContext): TableSource {
-  const log = new FileLog(inputs, context.reporter);
+  const log = new FileLog(inputs, context.reporter, context.share);
   const atGtids = async (gtids: GtidSet): Promise<Bookmark> => {
     const point = await log.atGtids(gtids);
     if (point) return point;
