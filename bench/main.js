@@ -12,10 +12,12 @@ import { largeTransaction } from "./mongodb/large-transaction.js";
 import { relayCost } from "./mongodb/relay.js";
 import { searchCatchUp } from "./mongodb/search.js";
 import { monitoringCost } from "./monitoring.js";
+import { binlogToJson } from "./mysql/binlog.js";
 import { relayCost as mysqlRelayCost } from "./mysql/relay.js";
 import * as mysql from "./mysql/rows.js";
 import { formatRow } from "./report.js";
 import { MONGODB, MYSQL } from "./sources.js";
+import { startUp } from "./start-up.js";
 import { verifyDocuments, verifyRows } from "./verify.js";
 import { intoWarehouse, POSTGRES, SQLITE } from "./warehouse.js";
 import { fromMysql, fromShards, groupCatchUp } from "./workers.js";
@@ -40,8 +42,9 @@ const ROWS = {
   "mysql-growth": (size) => growth(size, MYSQL),
   collections: (size) => manyTables(size, MANY_COLLECTIONS),
   tables: (size) => manyTables(size, MANY_TABLES),
-  "binlog-json": mysql.binlogToJson,
-  "binlog-files": (size, run) => mysql.binlogToJson(size, run, { fileMB: 1 }),
+  "binlog-json": binlogToJson,
+  "binlog-files": (size, run) => binlogToJson(size, run, { fileMB: 1 }),
+  "binlog-threads": (size, run) => binlogToJson(size, run, { copies: 6 }),
   debezium: (size, run) => debeziumRecords(size, run, { schemas: true }),
   "debezium-bare": (size, run) => debeziumRecords(size, run, { schemas: false }),
   "one-worker": (size) => groupCatchUp(size, fromMysql, 1),
@@ -54,11 +57,12 @@ const ROWS = {
   relay: relayCost,
   "mysql-relay": mysqlRelayCost,
   monitoring: monitoringCost,
+  "start-up": startUp,
 };
 
 const OPTIONS = {
   rows: { default: Object.keys(ROWS).join(","), about: "which rows to run" },
-  runs: { default: "3", about: "runs of each row, each on new servers" },
+  runs: { default: "2", about: "runs of each row, on new servers; even, since who goes first alternates" },
   documents: { default: "200000", about: "documents or rows loaded before the backlog" },
   operations: { default: "300000", about: "operations in the backlog" },
   "copy-documents": { default: "500000", about: "documents to copy" },

@@ -17,14 +17,24 @@ export async function startMeter(servers) {
   };
 }
 
-/** User and system time from Linux, with that of children, ended or not: PostgreSQL has one for each session. */
-function treeSeconds(pid) {
+/** User and system time from Linux, with that of children that have ended. */
+function ownSeconds(pid) {
   const ticks = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 15);
-  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
-  return [...ticks.map((count) => count / 100), ...children.map(treeSeconds)].reduce((sum, part) => sum + part);
+  return ticks.reduce((sum, count) => sum + count / 100, 0);
 }
 
-async function cpuSeconds({ client, process }) {
+/** With that of living children too: PostgreSQL has one for each session. */
+function treeSeconds(pid) {
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
+  return children.map(treeSeconds).reduce((sum, part) => sum + part, ownSeconds(pid));
+}
+
+/** In place of a server, for a peer that runs in this process or as its children. Those count once they have ended. */
+export const PEER = {};
+
+async function cpuSeconds(server) {
+  if (server === PEER) return ownSeconds("self");
+  const { client, process } = server;
   // Only MongoDB says for itself. A child may end between the two reads, and is then in its parent's time.
   if (!client) return (await until(() => [treeSeconds(process.pid)], "a process's CPU time"))[0];
   const { extra_info: usage } = await client.db("admin").command({ serverStatus: 1 });

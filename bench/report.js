@@ -4,7 +4,7 @@
 /** Describes the results of one row, one for each run. */
 export function formatRow(results) {
   const [{ title, unit, rival, figures = {} }] = results;
-  const lines = [`${title}; ${results.length} run(s), every result equal to its source`];
+  const lines = [`${title}; ${results.length} run(s)`];
   const add = (label, text) => lines.push(`  ${label.padEnd(26)}${text}`);
 
   for (const side of ["rival", "feeder", "tailrace"].filter((side) => results[0][side])) {

@@ -3,7 +3,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { from as copyFrom, to as copyTo } from "pg-copy-streams";
-import { inTurn, measureCommand, startMeter } from "./measure.js";
+import { inTurn, measureCommand, PEER, startMeter } from "./measure.js";
 import { assertNone } from "./sources.js";
 import { onStage } from "./stage.js";
 
@@ -88,7 +88,7 @@ export function intoWarehouse(size, runNumber, from, to) {
     };
     const { rival, catchUp, copy } = await inTurn(runNumber, {
       rival: settled(async () => {
-        const stop = await startMeter(targets.rival.servers);
+        const stop = await startMeter({ ...targets.rival.servers, peer: PEER });
         await to.load(targets.rival.place, records);
         return { name: to.peer, ...(await stop()) };
       }),

@@ -38,7 +38,11 @@ export const fromShards = (shards) => ({
   async start({ startShards }) {
     const source = await startShards(shards);
     await source.admin.command({ shardCollection: documents.orders(source).namespace, key: { _id: "hashed" } });
-    return { source, servers: {}, title: `${shards} shards of MongoDB ${source.version}` };
+    return {
+      source,
+      servers: Object.fromEntries(source.shards.map((set) => [set.name, set])),
+      title: `${shards} shards of MongoDB ${source.version}`,
+    };
   },
   ...documents,
   compare: (source, target) => comparePostgres(source.client, target, { databases: [documents.DATABASE] }),

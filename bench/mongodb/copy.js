@@ -1,6 +1,6 @@
 // The initial copy, by the dump tools and by Tailrace, each into an empty replica set of its own.
 import { findMongoTool } from "../../test/support/programs.js";
-import { inTurn, measureSync, pipeTools, startMeter } from "../measure.js";
+import { inTurn, measureSync, PEER, pipeTools, startMeter } from "../measure.js";
 import { onStage, settle } from "../stage.js";
 import { assertSameOrders, DATABASE, preload } from "./orders.js";
 
@@ -30,7 +30,7 @@ export function copy({ copyDocuments }, runNumber) {
 }
 
 async function dumpAndRestore(tools, source, target) {
-  const stop = await startMeter({ source, target });
+  const stop = await startMeter({ source, target, tools: PEER });
   await pipeTools(
     [tools.dump, ["--uri", source.uri, "--db", DATABASE, "--archive"]],
     [tools.restore, ["--uri", target.uri, "--archive"]],

@@ -67,7 +67,13 @@ export async function settle(...servers) {
 }
 
 export async function assertSameTable(source, target, what, table = "bench.orders") {
-  const sumOf = async (server) => (await server.query(`CHECKSUM TABLE ${table}`))[0].Checksum;
+  const sumOf = async (server) => {
+    const [{ Checksum }] = await server.query(`CHECKSUM TABLE ${table}`);
+    const indexes = (await server.query(`SHOW INDEX FROM ${table}`)).map(
+      (part) => `${part.Key_name} ${part.Column_name}`,
+    );
+    return Checksum === null ? null : `${Checksum} ${indexes.sort()}`;
+  };
   const [expected, found] = await Promise.all([sumOf(source), sumOf(target)]);
   if (expected === null || expected !== found) throw new Error(`${what} differs from the source.`);
 }

@@ -1,8 +1,5 @@
 // Tailrace beside MySQL's own replica and tools. Every server that is written to is on its durable defaults.
-import { closeSync, createReadStream, openSync } from "node:fs";
-import { createInterface } from "node:readline";
-import { counted } from "../../dist/change/units.js";
-import { inTurn, measureCommand, measureSync, pipeTools, startMeter, startTool } from "../measure.js";
+import { inTurn, measureSync, PEER, pipeTools, startMeter } from "../measure.js";
 import { onStage } from "../stage.js";
 import { assertSameTable, preload, settle, writeBacklog } from "./orders.js";
 
@@ -44,7 +41,7 @@ export function catchUp(size, runNumber, { tuned = false } = {}) {
 }
 
 async function dumpAndLoad(source, target) {
-  const stop = await startMeter({ source, target });
+  const stop = await startMeter({ source, target, tools: PEER });
   await pipeTools(
     [source.program("mysqldump"), [...source.clientArgs, "--single-transaction", "--databases", "bench"]],
     [target.program("mysql"), target.clientArgs],
@@ -73,43 +70,6 @@ export function copy({ copyRows }, runNumber) {
     return {
       title: `Copy: ${copyRows} rows and their index, MySQL ${source.version}`,
       count: copyRows,
-      unit: "rows",
-      ...contenders,
-    };
-  });
-}
-
-/** Has `print` write to a file, and checks that as many of its lines match as there are row changes. */
-async function printed(path, rowLine, count, print) {
-  const descriptor = openSync(path, "w");
-  const measured = await print(descriptor).finally(() => closeSync(descriptor));
-  let found = 0;
-  for await (const line of createInterface(createReadStream(path))) if (rowLine.test(line)) found++;
-  if (found !== count) throw new Error(`${measured.name} printed ${found} of ${count} row changes.`);
-  return measured;
-}
-
-export function binlogToJson(size, runNumber, { fileMB = 1024 } = {}) {
-  return onStage(async ({ folder, startServer }) => {
-    const source = await startServer();
-    await source.query(`SET GLOBAL max_binlog_size = ${fileMB * 2 ** 20}`);
-    await preload(source, size.documents);
-    await writeBacklog(source, size);
-    await source.kill("SIGTERM");
-    const [files, count, output] = [source.binlogs(), size.documents + size.operations, folder.file("output")];
-    const mysqlbinlog = async (stdout) => {
-      const stop = await startMeter({});
-      await startTool(source.program("mysqlbinlog"), ["--no-defaults", "-vv", ...files], ["ignore", stdout]).succeeded;
-      return { name: "mysqlbinlog -vv", ...(await stop()) };
-    };
-    const log = (stdout) => measureCommand(["log", ...files, "--format", "json"], { folder, stdout });
-    const contenders = await inTurn(runNumber, {
-      rival: () => printed(output, /^### (INSERT|UPDATE|DELETE)/, count, mysqlbinlog),
-      tailrace: () => printed(output, /^\{"op":"(insert|update|delete)"/, count, log),
-    });
-    return {
-      title: `Binlog to text: ${count} row changes in ${counted(files.length, "file")}, MySQL ${source.version}`,
-      count,
       unit: "rows",
       ...contenders,
     };
