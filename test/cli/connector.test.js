@@ -6,7 +6,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { start } from "../support/cli.js";
 import { Connector, toMongo } from "../support/connector.js";
 import { expectFailure, expectSuccess, range, useScenario } from "../support/scenario.js";
-import { describeWithMongo } from "../support/suites.js";
+import { describeWithMongo, itWhenLong } from "../support/suites.js";
 
 describeWithMongo("tailrace mongo-connector", () => {
   const s = useScenario();
@@ -110,7 +110,7 @@ describeWithMongo("tailrace mongo-connector", () => {
     await s.expectEqual(["mongodb"]);
   });
 
-  it("selects, renames and filters alike in the dump and the log, and copies buckets whole", async () => {
+  itWhenLong("selects, renames and filters alike in the dump and the log, and copies buckets whole", async () => {
     const { name, db } = s;
     const namespaces = {
       [`${name}.w*`]: { rename: `${name}2.v*`, includeFields: ["a.b"] },

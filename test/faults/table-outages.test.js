@@ -2,7 +2,7 @@
 import { expect, it, onTestFinished } from "vitest";
 import { defaultMysqlVersion } from "../support/programs.js";
 import { startProxy } from "../support/proxy.js";
-import { describeWithServers } from "../support/suites.js";
+import { describeWithServers, itWhenLong } from "../support/suites.js";
 import { range, useTables } from "../support/tables/scenario.js";
 import { until } from "../support/wait.js";
 
@@ -57,7 +57,7 @@ describeWithServers("a sync of tables", { mysql: [defaultMysqlVersion], postgres
     await expectRecovery(running);
   });
 
-  it("leaves no table of the source locked by a copy whose link went silent", async () => {
+  itWhenLong("leaves no table of the source locked by a copy whose link went silent", async () => {
     const proxy = await startProxy(s.source, { anyProtocol: true, halfOpen: true });
     onTestFinished(() => proxy.stop());
     await s.source.query(`CREATE USER reader@localhost; GRANT SELECT ON ${s.name}.* TO reader@localhost;
@@ -84,7 +84,7 @@ describeWithServers("a sync of tables", { mysql: [defaultMysqlVersion], postgres
     await expectRecovery(running);
   });
 
-  it("does not let a target that is down hold the others back", async () => {
+  itWhenLong("does not let a target that is down hold the others back", async () => {
     const running = await startSync([]);
     await s.becomesEqual(SERVERS);
     await s.postgres.kill();

@@ -5,7 +5,7 @@ import { archive, check, stats, sync, undo, window } from "../../dist/index.js";
 import { run } from "../support/cli.js";
 import { startReplicaSet } from "../support/mongod.js";
 import { expectFailure, query, range, useFolder } from "../support/scenario.js";
-import { describeWithMongo } from "../support/suites.js";
+import { describeWithMongo, itWhenLong } from "../support/suites.js";
 import { until } from "../support/wait.js";
 import { complaint, complaints, inMongosh, json, replicationInfo } from "./support.js";
 
@@ -121,7 +121,7 @@ describeWithMongo("inspecting a replica set", () => {
     expect(query(file("used.db"), "SELECT DISTINCT pipeline FROM _tailrace_state")).toEqual([{ pipeline: "earlier" }]);
   });
 
-  it("agrees with the server before and after the oplog fills, and sees a checkpoint drop out", async () => {
+  itWhenLong("agrees with the server before and after the oplog fills, and sees a checkpoint drop out", async () => {
     const target = `sqlite:${file("a.db")}`;
     const byStream = { source: await set.addUser("watcher", "pw", [{ role: "read", db: "shop" }]), include: "shop" };
     const { position } = (await once("shop", target)).targets[0];

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { expect, it } from "vitest";
 import { defaultMysqlVersion } from "../support/programs.js";
 import { expectFailure } from "../support/scenario.js";
-import { describeWithServers } from "../support/suites.js";
+import { describeWithServers, itWhenLong } from "../support/suites.js";
 import { historyOf, numbers, useKafka } from "./target-support.js";
 
 describeWithServers("Kafka as a target", { kafka: true, mysql: [defaultMysqlVersion], mongodb: true }, () => {
@@ -30,30 +30,33 @@ describeWithServers("Kafka as a target", { kafka: true, mysql: [defaultMysqlVers
     expect(await s.kafka.describe(`_tailrace.${s.name}.default`)).toMatchObject({ "cleanup.policy": "compact" });
   });
 
-  it("sends each update of a document, with the document as it is now, and names one that is too large", async () => {
-    const people = s.collection("people");
-    await people.insertMany([1, 2].map((_id) => ({ _id, n: 0 })));
-    await s.once(s.mongodb, { schemas: false });
-    for (const _id of [1, 1, 2]) await people.updateOne({ _id }, { $inc: { n: 1 } });
-    await people.deleteOne({ _id: 2 });
-    await s.once(s.mongodb);
-    const word = ({ op, after, updateDescription }) => [op, JSON.parse(after), updateDescription?.updatedFields];
-    expect(historyOf(await s.events("people"), word)).toEqual({
-      1: [
-        ["r", { _id: 1, n: 0 }, undefined],
-        ["u", { _id: 1, n: 2 }, '{"n": 1}'],
-        ["u", { _id: 1, n: 2 }, '{"n": 2}'],
-      ],
-      2: [["r", { _id: 2, n: 0 }, undefined], ["u", null, '{"n": 1}'], ["d", null, undefined], "tombstone"],
-    });
-    expect((await s.kafka.read(s.topic("people"))).at(-1).key).toBe('{"id":"2"}');
+  itWhenLong(
+    "sends each update of a document, with the document as it is now, and names one that is too large",
+    async () => {
+      const people = s.collection("people");
+      await people.insertMany([1, 2].map((_id) => ({ _id, n: 0 })));
+      await s.once(s.mongodb, { schemas: false });
+      for (const _id of [1, 1, 2]) await people.updateOne({ _id }, { $inc: { n: 1 } });
+      await people.deleteOne({ _id: 2 });
+      await s.once(s.mongodb);
+      const word = ({ op, after, updateDescription }) => [op, JSON.parse(after), updateDescription?.updatedFields];
+      expect(historyOf(await s.events("people"), word)).toEqual({
+        1: [
+          ["r", { _id: 1, n: 0 }, undefined],
+          ["u", { _id: 1, n: 2 }, '{"n": 1}'],
+          ["u", { _id: 1, n: 2 }, '{"n": 2}'],
+        ],
+        2: [["r", { _id: 2, n: 0 }, undefined], ["u", null, '{"n": 1}'], ["d", null, undefined], "tombstone"],
+      });
+      expect((await s.kafka.read(s.topic("people"))).at(-1).key).toBe('{"id":"2"}');
 
-    await people.insertMany([{ _id: 3 }, { _id: "big", photo: randomBytes(1_500_000) }]);
-    const refused = await s.tryOnce(s.mongodb);
-    expectFailure(refused, 1, /too large for the topic/, new RegExp(`${s.name}\\.people`), /key: +"big"/);
-    const [, needed] = /max\.message\.bytes to (\d+)/.exec(refused.stderr);
-    await s.kafka.configure(s.topic("people"), { "max.message.bytes": needed });
-    await s.once(s.mongodb);
-    expect((await s.events("people")).slice(7).map(({ key }) => key.id)).toEqual(["3", '"big"']);
-  });
+      await people.insertMany([{ _id: 3 }, { _id: "big", photo: randomBytes(1_500_000) }]);
+      const refused = await s.tryOnce(s.mongodb);
+      expectFailure(refused, 1, /too large for the topic/, new RegExp(`${s.name}\\.people`), /key: +"big"/);
+      const [, needed] = /max\.message\.bytes to (\d+)/.exec(refused.stderr);
+      await s.kafka.configure(s.topic("people"), { "max.message.bytes": needed });
+      await s.once(s.mongodb);
+      expect((await s.events("people")).slice(7).map(({ key }) => key.id)).toEqual(["3", '"big"']);
+    },
+  );
 });

@@ -104,7 +104,10 @@ describeWithMongo("the installed package", () => {
 
     // Adapters load on demand, so one job does not show that each of them finds its dependencies.
     const dist = join(prefix, "lib/node_modules/tailrace/dist");
-    const modules = readdirSync(dist, { recursive: true }).filter((name) => /^(?!cli).*\.js$/.test(name));
+    // A worker's entry point runs only in its thread, and the command would go on without it.
+    expect(existsSync(join(dist, "joined/log-worker.js"))).toBe(true);
+    const isModule = /^(?!cli|joined\/log-worker).*\.js$/;
+    const modules = readdirSync(dist, { recursive: true }).filter((name) => isModule.test(name));
     expect(modules.length).toBeGreaterThan(100);
     const imports = modules.map((name) => `import ${JSON.stringify(pathToFileURL(join(dist, name)))};`);
     writeFileSync(s.file("all.mjs"), imports.join("\n"));

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { repeatedLines } from "../support/oracle/index.js";
 import { startProxy } from "../support/proxy.js";
 import { ALL, expectFailure, expectSuccess, query, range, useScenario } from "../support/scenario.js";
-import { describeWithMongo } from "../support/suites.js";
+import { describeWithMongo, itWhenLong } from "../support/suites.js";
 import { sleep, until } from "../support/wait.js";
 import { AWKWARD_IDS } from "../support/workload.js";
 
@@ -187,7 +187,7 @@ describeWithMongo("the initial copy", () => {
     await s.expectEqual(["mongodb"], { databases: [s.name, other.databaseName] });
   });
 
-  it("keeps a cap that was lifted before a restart, through a later overlap", async () => {
+  itWhenLong("keeps a cap that was lifted before a restart, through a later overlap", async () => {
     await s.db.createCollection("parcels", { capped: true, size: 1_024_000 });
     await fill(parcels());
     const flags = ["--exclude", `${s.name}.draft`];

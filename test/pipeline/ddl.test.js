@@ -125,7 +125,7 @@ describeWithServers("DDL in a sync", { mysql: ["8.4"], postgres: true, mongodb: 
     await s.expectEqual(KINDS);
   });
 
-  it("copies a table whose shape the log does not show", async () => {
+  itWhenLong("copies a table whose shape the log does not show", async () => {
     await s.sql(CART);
     await s.once(KINDS);
     await s.sql(`CREATE TEMPORARY TABLE model (t VARCHAR(5) PRIMARY KEY) CHARSET koi8r; CREATE TABLE made LIKE model;

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { run } from "../support/cli.js";
 import { startProxy } from "../support/proxy.js";
 import { ALL, expectFailure, expectSuccess, query, range, sqliteCheckpoint, useScenario } from "../support/scenario.js";
-import { describeWithMongo } from "../support/suites.js";
+import { describeWithMongo, itWhenLong } from "../support/suites.js";
 import { sleep, until } from "../support/wait.js";
 
 describeWithMongo("a pipeline", () => {
@@ -123,30 +123,33 @@ describeWithMongo("a pipeline", () => {
     expect(ids("a")).toEqual(["1", "2", "3"]);
   });
 
-  it("goes on from a restored backup that is ahead of --from, through a rename and a unique clash", async () => {
-    const build = async (db) => {
-      await db.collection("a").createIndex({ badge: 1 }, { unique: true });
-      await db.collection("a").insertMany(range(3, (_id) => ({ _id, badge: _id, pad })));
-      await db.collection("old").insertOne({ _id: 1 });
-    };
-    const change = async (db) => {
-      await db.collection("a").updateOne({ _id: 0 }, { $set: { badge: 9 } });
-      await db.collection("a").updateOne({ _id: 0 }, { $set: { badge: 8 } });
-      await db.collection("a").updateOne({ _id: 1 }, { $set: { badge: 9 } });
-      await db.collection("a").updateOne({ _id: 2 }, { $set: { soon: "gone" } });
-      await db.collection("a").deleteOne({ _id: 2 });
-      await db.collection("old").rename("new");
-      await db.collection("old").insertOne({ _id: 2 });
-    };
-    await build(s.db);
-    const from = await s.nextPosition();
-    await change(s.db);
-    await build(s.targetDb).then(() => change(s.targetDb));
-    const overlapUntil = await s.position();
-    await collection("a").insertOne({ _id: 3, badge: 3 });
-    await s.once(["mongodb"], ["--from", from, "--overlap-until", overlapUntil, "--batch-ops", "1"]);
-    await s.expectEqual(["mongodb"]);
-  });
+  itWhenLong(
+    "goes on from a restored backup that is ahead of --from, through a rename and a unique clash",
+    async () => {
+      const build = async (db) => {
+        await db.collection("a").createIndex({ badge: 1 }, { unique: true });
+        await db.collection("a").insertMany(range(3, (_id) => ({ _id, badge: _id, pad })));
+        await db.collection("old").insertOne({ _id: 1 });
+      };
+      const change = async (db) => {
+        await db.collection("a").updateOne({ _id: 0 }, { $set: { badge: 9 } });
+        await db.collection("a").updateOne({ _id: 0 }, { $set: { badge: 8 } });
+        await db.collection("a").updateOne({ _id: 1 }, { $set: { badge: 9 } });
+        await db.collection("a").updateOne({ _id: 2 }, { $set: { soon: "gone" } });
+        await db.collection("a").deleteOne({ _id: 2 });
+        await db.collection("old").rename("new");
+        await db.collection("old").insertOne({ _id: 2 });
+      };
+      await build(s.db);
+      const from = await s.nextPosition();
+      await change(s.db);
+      await build(s.targetDb).then(() => change(s.targetDb));
+      const overlapUntil = await s.position();
+      await collection("a").insertOne({ _id: 3, badge: 3 });
+      await s.once(["mongodb"], ["--from", from, "--overlap-until", overlapUntil, "--batch-ops", "1"]);
+      await s.expectEqual(["mongodb"]);
+    },
+  );
 
   it("reads a record again when the overlap ends with an update that never fitted", async () => {
     await collection("a").insertOne({ _id: 1, pad });
@@ -236,7 +239,7 @@ describeWithMongo("a pipeline", () => {
     expect(query(s.sqlite, "SELECT ns FROM _tailrace_tables")).toEqual([{ ns: `${s.name}.a` }]);
   });
 
-  it("shares a target between names, lets a selection narrow, and refuses one that widens", async () => {
+  itWhenLong("shares a target between names, lets a selection narrow, and refuses one that widens", async () => {
     for (const name of ["a", "b", "c"]) await collection(name).insertOne({ _id: 1 });
     const only = (...names) => names.flatMap((name) => ["--include", `${s.name}.${name}`]);
     await s.once(STORES, only("a", "c"));

@@ -23,7 +23,7 @@ describeWithMongo("recovery from MongoDB", { tools: true }, () => {
     s.source.client.withSession((session) => session.withTransaction(() => work({ session })));
   const skip = async (...args) => JSON.parse(expectSuccess(await run(["skip", ...args, "--json"])).stdout).skipped;
 
-  it("restores a mongodump backup to just before a drop, and then goes on without the drop", async () => {
+  itWhenLong("restores a mongodump backup to just before a drop, and then goes on without the drop", async () => {
     const [orders, notes] = [s.db.collection("orders"), s.db.collection("notes")];
     await orders.insertMany(range(500, (_id) => ({ _id, paid: 0 })));
     const dumping = startProgram(findMongoTool("mongodump"), [

@@ -27,7 +27,7 @@ export function describeBinlogOnDisk(version, gtids) {
       }
     }
 
-    it("lets a target that is away from the start catch up, after a purge and a kill", async () => {
+    itWhenLong("lets a target that is away from the start catch up, after a purge and a kill", async () => {
       await create();
       await insert(1);
       await s.once(["postgres"]);

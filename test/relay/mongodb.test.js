@@ -52,25 +52,28 @@ describeWithMongo("a replica set's oplog on disk", { tools: true }, () => {
     }
   }
 
-  it("lets a target that is frozen from the start for two whole windows catch up, while another goes on", async () => {
-    await items().insertMany(range(20, (_id) => ({ _id })));
-    await s.once(["mongodb", "sqlite"]);
-    await items().deleteOne({ _id: 3 });
-    let running;
-    await whileFrozen(async () => {
-      running = s.start(["mongodb", "sqlite"], ["--relay", "1GB", "--timeout", "2s"]);
-      await items().insertOne({ _id: "before the first window" });
-      await untilFetched(relay(), "before the first window");
-      await passRelayed();
-      await passRelayed();
-      await s.becomesEqual(["sqlite"]);
-    });
-    await s.becomesEqual(["mongodb"]);
-    expect(expectSuccess(await running.kill()).stderr).not.toMatch(/copying/);
-    await items().insertOne({ _id: "without the relay" });
-    await s.once(["mongodb", "sqlite"]);
-    await s.expectEqual(["mongodb", "sqlite"]);
-  });
+  itWhenLong(
+    "lets a target that is frozen from the start for two whole windows catch up, while another goes on",
+    async () => {
+      await items().insertMany(range(20, (_id) => ({ _id })));
+      await s.once(["mongodb", "sqlite"]);
+      await items().deleteOne({ _id: 3 });
+      let running;
+      await whileFrozen(async () => {
+        running = s.start(["mongodb", "sqlite"], ["--relay", "1GB", "--timeout", "2s"]);
+        await items().insertOne({ _id: "before the first window" });
+        await untilFetched(relay(), "before the first window");
+        await passRelayed();
+        await passRelayed();
+        await s.becomesEqual(["sqlite"]);
+      });
+      await s.becomesEqual(["mongodb"]);
+      expect(expectSuccess(await running.kill()).stderr).not.toMatch(/copying/);
+      await items().insertOne({ _id: "without the relay" });
+      await s.once(["mongodb", "sqlite"]);
+      await s.expectEqual(["mongodb", "sqlite"]);
+    },
+  );
 
   it("is an archive that mongorestore replays and that pipelines follow, with its torn tail mended", async () => {
     const from = await s.nextPosition();

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { defaultMysqlVersion } from "../support/programs.js";
-import { describeWithServers } from "../support/suites.js";
+import { describeWithServers, itWhenLong } from "../support/suites.js";
 import { expectFailure, query, range, useTables } from "../support/tables/scenario.js";
 import { KINDS } from "../support/tables/targets.js";
 import { expectedIn, hashOf, shaped, transformFile } from "./support.js";
@@ -77,7 +77,7 @@ describeWithServers("shaped rows", { mysql: [defaultMysqlVersion], postgres: tru
     }
   });
 
-  it("follow cascades into and through a shaped table", async () => {
+  itWhenLong("follow cascades into and through a shaped table", async () => {
     const flags = shaped(s, { match: "child", where: { shown: 1 }, exclude: "shown" });
     const child = (name, parent) => `CREATE TABLE ${name} (id INT PRIMARY KEY, up INT, shown INT,
       FOREIGN KEY (up) REFERENCES ${parent} (id) ON DELETE CASCADE)`;

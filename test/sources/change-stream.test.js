@@ -5,7 +5,7 @@ import { readChanges } from "../../dist/index.js";
 import { run } from "../support/cli.js";
 import { repeatedLines } from "../support/oracle/index.js";
 import { ALL, expectFailure, expectSuccess, range, useFolder, useScenario } from "../support/scenario.js";
-import { describeWithMongo } from "../support/suites.js";
+import { describeWithMongo, itWhenLong } from "../support/suites.js";
 import { inTransaction } from "../support/workload/transactions.js";
 import { Workload } from "../support/workload.js";
 
@@ -24,7 +24,7 @@ describeWithMongo("a replica set by change stream", () => {
   const log = async (flags, uri = s.source.uri) =>
     expectSuccess(await run(["log", uri, "--include", `${s.name}*.*`, "--json", ...flags])).stdout.split("\n");
 
-  it("gives the lines that the oplog gives, and either way goes on from the other's checkpoint", async () => {
+  itWhenLong("gives the lines that the oplog gives, and either way goes on from the other's checkpoint", async () => {
     const databases = [s.name, `${s.name}b`];
     const include = databases.flatMap((name) => ["--include", `${name}.*`]);
     const workload = new Workload(s.source.client, { seed: 31, databases });

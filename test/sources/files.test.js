@@ -8,7 +8,7 @@ import { readChanges, sync } from "../../dist/index.js";
 import { run } from "../support/cli.js";
 import { findMongoTool } from "../support/programs.js";
 import { ALL, expectFailure, expectSuccess, query, useFolder, useScenario } from "../support/scenario.js";
-import { describeWithMongo } from "../support/suites.js";
+import { describeWithMongo, itWhenLong } from "../support/suites.js";
 import { Workload } from "../support/workload.js";
 
 const EXAMPLE = fileURLToPath(new URL("../../examples/shop-oplog.jsonl", import.meta.url));
@@ -235,7 +235,7 @@ describeWithMongo("files that the database tools wrote", { tools: true }, () => 
   const s = useScenario();
   const tool = (name, ...args) => execFileSync(findMongoTool(name), [`--uri=${s.source.uri}`, "--quiet", ...args]);
 
-  it("replays a dump of the oplog, and log's raw output, to the source's state", async () => {
+  itWhenLong("replays a dump of the oplog, and log's raw output, to the source's state", async () => {
     const workload = new Workload(s.source.client, { seed: 31, databases: [s.name] });
     await workload.populate(100);
     await workload.cover();

@@ -10,8 +10,10 @@ export const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.
 const running = new Set();
 
 /** Starts `tailrace ...args`. `env` adds to this process's environment; `nodeArgs` go to Node itself. */
-export function start(args, { nodeArgs = [], ...options } = {}) {
-  return startProgram(process.execPath, [...nodeArgs, MAIN, ...args], options);
+export function start(args, { nodeArgs = [], env, ...options } = {}) {
+  // Node would parse the machine's extra certificates at every start, and no test server needs them.
+  const lean = { NODE_EXTRA_CA_CERTS: undefined, ...env };
+  return startProgram(process.execPath, [...nodeArgs, MAIN, ...args], { ...options, env: lean });
 }
 
 /** Runs `tailrace ...args` to its end: `{ code, signal, stdout, stderr }`. */

@@ -82,7 +82,7 @@ export function cascadeSuite(kinds, s) {
       );
     });
 
-    it("keep their order where one key both deletes and sets NULL", () =>
+    itWhenLong("keep their order where one key both deletes and sets NULL", () =>
       expectFollowedBy(
         kinds,
         s,
@@ -92,15 +92,17 @@ export function cascadeSuite(kinds, s) {
         INSERT INTO players (id, team) VALUES (1, 1), (2, 2)`,
         `BEGIN; DELETE FROM teams WHERE id = 1; UPDATE teams SET id = 3; INSERT INTO teams VALUES (2);
         DELETE FROM teams WHERE id = 2; COMMIT`,
-      ));
+      ),
+    );
 
-    it("end right after a DELETE that joins a parent to its children", () =>
+    itWhenLong("end right after a DELETE that joins a parent to its children", () =>
       expectEqualAfter(
         `CREATE TABLE p (id INT PRIMARY KEY); INSERT INTO p VALUES (1), (2);
         CREATE TABLE c (id INT PRIMARY KEY, p INT, FOREIGN KEY (p) REFERENCES p (id) ${CASCADE});
         INSERT INTO c VALUES (1, 1), (2, 1), (3, 2)`,
         "DELETE p, c FROM p STRAIGHT_JOIN c ON c.p = p.id WHERE p.id = 1",
-      ));
+      ),
+    );
 
     it("match text as the source's collation does", () =>
       expectFollowedBy(

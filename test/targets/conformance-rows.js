@@ -6,7 +6,7 @@ import { Selection } from "../../dist/change/selection.js";
 import { FAULTS } from "../../dist/conformance/faults.js";
 import { sourceConnector, targetConnector } from "../../dist/library/adapters.js";
 import { runPipeline } from "../../dist/pipeline/pipeline.js";
-import { itUnlessSlowFault } from "../support/suites.js";
+import { itUnlessSlowFault, itWhenLong } from "../support/suites.js";
 import { range } from "../support/tables/scenario.js";
 import { addressOf, SEARCH_KINDS } from "../support/tables/targets.js";
 
@@ -172,7 +172,7 @@ export function rowConformanceSuite(kinds, s) {
       await expectFollowed(`${table} (1); CREATE TABLE u LIKE t`, `${anew}; ${table} (2)`);
     });
 
-    it("are copied again after an ALTER that changes values or the key", async () => {
+    itWhenLong("are copied again after an ALTER that changes values or the key", async () => {
       const names = ["rounded", "numbered", "rekeyed", "retyped", "rescaled"];
       for (const name of names) {
         await s.sql(`CREATE TABLE ${name} (id INT NOT NULL, v DECIMAL(6, 2) NOT NULL, PRIMARY KEY (id));

@@ -12,7 +12,8 @@ import { FOR_SEARCH, Workload } from "../support/workload.js";
 /** A target that `takesWhole` documents gets a workload that it can hold, and needs the live source for updates. */
 export function conformanceSuite(kind, s, { takesWhole = false } = {}) {
   const targets = [kind];
-  const takesFoldTest = kind === "sqlite" || kind === "mongodb";
+  const takesFoldTest = kind === "sqlite";
+  const isSlow = kind === "mysql" || kind === "jsonl";
   const fitting = takesWhole ? FOR_SEARCH : {};
 
   const place = () => ({ target: s.address(kind), state: s.file("state"), name: s.name });
@@ -31,7 +32,9 @@ export function conformanceSuite(kind, s, { takesWhole = false } = {}) {
 
   describe(`the ${kind} target`, () => {
     for (const { name, run } of checks)
-      itUnlessSlowFault(name)(name, async () => run({ ...place(), history: await realHistory() }));
+      (isSlow && /when calls/.test(name) ? itWhenLong : itUnlessSlowFault(name))(name, async () =>
+        run({ ...place(), history: await realHistory() }),
+      );
 
     (takesFoldTest ? it : itWhenLong)(
       "gives the same result folded and unfolded, and when a range is applied twice",

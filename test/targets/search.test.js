@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { expectedIn, shaped } from "../shaping/support.js";
 import { elasticDocuments } from "../support/connector.js";
 import { expectFailure, range, useScenario } from "../support/scenario.js";
-import { describeWithServers } from "../support/suites.js";
+import { describeWithServers, itWhenLong } from "../support/suites.js";
 import { searchConnectorTests } from "./search/connector.js";
 
 const BOTH = ["opensearch", "solr"];
@@ -24,7 +24,7 @@ describeWithServers("search targets", { mongodb: true, search: BOTH }, () => {
     await s.expectEqual(BOTH);
   });
 
-  it("indexes a document once in a backlog, and leaves out an excluded delete all the same", async () => {
+  itWhenLong("indexes a document once in a backlog, and leaves out an excluded delete all the same", async () => {
     const items = s.db.collection("items");
     const indexed = async () => (await s.opensearch.json("GET", `/${s.name}.items/_stats`))._all.primaries.indexing;
     const flags = ["--batch-ops", "600"];
@@ -94,7 +94,7 @@ describeWithServers("search targets", { mongodb: true, search: BOTH }, () => {
     expectFailure(await s.tryOnce(["opensearch"]), 1, /413/, /\b41\b/);
   });
 
-  it("gets shaped documents, from the copy and from diffs", async () => {
+  itWhenLong("gets shaped documents, from the copy and from diffs", async () => {
     const [where, exclude] = [{ shown: true }, ["password", "cards.number"]];
     const flags = shaped(s, { match: "users", where, exclude });
     const users = s.db.collection("users");

@@ -309,7 +309,7 @@ describeWithServers("rows in SQL targets", { mysql: [defaultMysqlVersion], postg
     await s.expectEqual(BOTH);
   });
 
-  it("end an old session in PostgreSQL that holds locks, and stop its process", async () => {
+  itWhenLong("end an old session in PostgreSQL that holds locks, and stop its process", async () => {
     await s.sql("CREATE TABLE a (id INT PRIMARY KEY); CREATE TABLE b LIKE a");
     await s.once(["postgres"]);
     await s.sql("BEGIN; INSERT INTO a VALUES (1); INSERT INTO b VALUES (1); COMMIT");

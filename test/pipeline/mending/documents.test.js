@@ -117,7 +117,7 @@ describeWithMongo("mending documents", () => {
     await s.expectEqual(STORES);
   });
 
-  it("copies a newly selected collection by itself while the others flow, across SIGKILL", async () => {
+  itWhenLong("copies a newly selected collection by itself while the others flow, across SIGKILL", async () => {
     await Promise.all([fill("old", 5), fill("added", 3000)]);
     await s.once(ALL, only("old"));
     await source("passing").insertOne({ _id: 1 });

@@ -89,30 +89,33 @@ describeWithServers("mending tables", { mysql: [defaultMysqlVersion], postgres: 
     },
   );
 
-  it("writes only what differs on --resync, of the matching tables, or of all after a lost position", async () => {
-    for (const name of ["t", "u"]) await fill(name, 20);
-    await fill("bag", 3, "");
-    await damaged(["t", "u"], () => s.once(STORES));
-    const versions = async () =>
-      await s.postgres.query(
-        `SELECT xmin::text FROM ${s.name}.u WHERE id = 7 UNION ALL SELECT xmin::text FROM ${s.name}.bag`,
-      );
-    const before = await versions();
-    const some = await s.once(STORES, ["--resync", `${s.name}.t`, "--json"]);
-    expect([figures(some, "copied"), figures(some, "repaired")]).toEqual([each(20), each(3)]);
-    expect(inSqlite("SELECT id FROM #u WHERE id > 50")).toEqual([{ id: 999_999 }]);
-    await s.sql("DELETE FROM t WHERE id = 5; FLUSH BINARY LOGS");
-    const [file] = (await s.position()).split(":");
-    await until(async () => {
-      await s.sql(`FLUSH BINARY LOGS; PURGE BINARY LOGS TO '${file}'`);
-      return s.source.binlogs()[0].endsWith(file);
-    }, "the old logs to go");
-    expectFailure(await s.tryOnce(["sqlite"], ["--resync", `${s.name}.t`]), 3, /--resync/);
-    await expect(repair(s, addressOf(s, "sqlite"), { u: DAMAGED })).rejects.toMatchObject({ exitCode: 3 });
-    expect(figures(await s.once(STORES, ["--resync", "--json"]), "repaired")).toEqual(each(4));
-    expect(await versions()).toEqual(before);
-    await s.expectEqual(STORES);
-  });
+  itWhenLong(
+    "writes only what differs on --resync, of the matching tables, or of all after a lost position",
+    async () => {
+      for (const name of ["t", "u"]) await fill(name, 20);
+      await fill("bag", 3, "");
+      await damaged(["t", "u"], () => s.once(STORES));
+      const versions = async () =>
+        await s.postgres.query(
+          `SELECT xmin::text FROM ${s.name}.u WHERE id = 7 UNION ALL SELECT xmin::text FROM ${s.name}.bag`,
+        );
+      const before = await versions();
+      const some = await s.once(STORES, ["--resync", `${s.name}.t`, "--json"]);
+      expect([figures(some, "copied"), figures(some, "repaired")]).toEqual([each(20), each(3)]);
+      expect(inSqlite("SELECT id FROM #u WHERE id > 50")).toEqual([{ id: 999_999 }]);
+      await s.sql("DELETE FROM t WHERE id = 5; FLUSH BINARY LOGS");
+      const [file] = (await s.position()).split(":");
+      await until(async () => {
+        await s.sql(`FLUSH BINARY LOGS; PURGE BINARY LOGS TO '${file}'`);
+        return s.source.binlogs()[0].endsWith(file);
+      }, "the old logs to go");
+      expectFailure(await s.tryOnce(["sqlite"], ["--resync", `${s.name}.t`]), 3, /--resync/);
+      await expect(repair(s, addressOf(s, "sqlite"), { u: DAMAGED })).rejects.toMatchObject({ exitCode: 3 });
+      expect(figures(await s.once(STORES, ["--resync", "--json"]), "repaired")).toEqual(each(4));
+      expect(await versions()).toEqual(before);
+      await s.expectEqual(STORES);
+    },
+  );
 
   async function expectFlowBesideCopy(kinds) {
     await fill("old", 5);

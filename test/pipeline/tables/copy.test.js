@@ -53,15 +53,18 @@ describeWithServers("a killed copy of tables", { mysql: [defaultMysqlVersion], p
     expect(await killThen(sql)).not.toContain("copied again");
   });
 
-  it.each([
+  it("copies the table again after an ALTER", async () => {
+    expect(await killThen("ALTER TABLE t DROP PRIMARY KEY, ADD PRIMARY KEY (parent, id)")).toMatch(/altered while/);
+  });
+
+  itWhenLong.each([
     ["a MINIMAL change of key", `SET binlog_row_image = MINIMAL; ${ACROSS}`, /only part of a row/],
-    ["an ALTER", "ALTER TABLE t DROP PRIMARY KEY, ADD PRIMARY KEY (parent, id)", /altered while/],
     ["a swap of names", "RENAME TABLE t TO spare, parent TO t, spare TO parent", /renamed while/],
   ])("copies the table again after %s", async (_, sql, reason) => {
     expect(await killThen(sql)).toMatch(reason);
   });
 
-  it("copies a table without a key exactly", async () => {
+  itWhenLong("copies a table without a key exactly", async () => {
     expect(await killThen("INSERT INTO t SELECT * FROM t WHERE id < 9", { key: "" })).toMatch(/has no key/);
   });
 });

@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { expect, it } from "vitest";
 import { defaultMysqlVersion } from "../../support/programs.js";
 import { sqliteCheckpoint } from "../../support/scenario.js";
-import { describeWithServers } from "../../support/suites.js";
+import { describeWithServers, itWhenLong } from "../../support/suites.js";
 import { expectFailure, query, range, useTables } from "../../support/tables/scenario.js";
 import { KINDS } from "../../support/tables/targets.js";
 import { until } from "../../support/wait.js";
@@ -71,7 +71,7 @@ describeWithServers("sync of tables", { mysql: [defaultMysqlVersion], postgres: 
     expectFailure(await s.tryOnce(["sqlite"], ["--until", early]), 2, /past --until/);
   });
 
-  it("goes on from a restored backup that is ahead of --from", async () => {
+  itWhenLong("goes on from a restored backup that is ahead of --from", async () => {
     await s.sql("CREATE TABLE t (id INT PRIMARY KEY, n INT UNIQUE); CREATE TABLE bag (n INT)");
     const from = await s.position();
     await s.sql(`INSERT INTO t VALUES (1, 1), (2, 2); DELETE FROM t WHERE id = 1; UPDATE t SET n = 1;

@@ -45,7 +45,7 @@ describePair("DDL in MySQL", (s) => {
     await s.expectEqual(MYSQL);
   });
 
-  it("loses no trigger when it is killed while it guards one", async () => {
+  itWhenLong("loses no trigger when it is killed while it guards one", async () => {
     await s.sql(`CREATE TABLE t (id INT PRIMARY KEY, v INT);
       CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET NEW.v = NEW.v + 1`);
     await s.once(await plainUser(s));

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { itWhenLong } from "../../support/suites.js";
 import { expectFailure } from "../../support/tables/scenario.js";
 import { TableWorkload } from "../../support/tables/workload.js";
 import { describePair, inTarget, MYSQL, plainUser, SOURCE, serverCount, TARGET, WAYS } from "./pair.js";
@@ -149,7 +150,7 @@ describePair(
       });
     });
 
-    it("refuses a table of the wrong shape, and goes on once it is mended", async () => {
+    itWhenLong("refuses a table of the wrong shape, and goes on once it is mended", async () => {
       await s.sql("CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT, s VARCHAR(9))");
       await s.once(MYSQL);
       const position = await s.position();
@@ -199,7 +200,7 @@ describePair(
       await s.expectEqual(MYSQL);
     });
 
-    it("copies a table without transactions again if a write to it was broken off", async () => {
+    itWhenLong("copies a table without transactions again if a write to it was broken off", async () => {
       await s.sql("CREATE TABLE heap (v INT) ENGINE = MyISAM; CREATE TABLE t (id INT PRIMARY KEY)");
       await s.once(MYSQL);
       await s.sql("INSERT INTO heap VALUES (1)");

@@ -155,7 +155,7 @@ export function searchConnectorTests(s) {
       expect(await elasticDocuments(s, `${s.name}x`)).toEqual({ 1: { at: "1970-01-01T00:00:00+00:00" } });
     });
 
-    it("keeps a field that Solr does not store, and passes no document that Solr refuses", async () => {
+    itWhenLong("keeps a field that Solr does not store, and passes no document that Solr refuses", async () => {
       const fields = [
         { name: "body", type: "string", stored: false, docValues: false },
         { name: "n", type: "pint" },
