@@ -104,11 +104,7 @@ describeWithServers("mending tables", { mysql: [defaultMysqlVersion], postgres: 
       expect([figures(some, "copied"), figures(some, "repaired")]).toEqual([each(20), each(3)]);
       expect(inSqlite("SELECT id FROM #u WHERE id > 50")).toEqual([{ id: 999_999 }]);
       await s.sql("DELETE FROM t WHERE id = 5; FLUSH BINARY LOGS");
-      const [file] = (await s.position()).split(":");
-      await until(async () => {
-        await s.sql(`FLUSH BINARY LOGS; PURGE BINARY LOGS TO '${file}'`);
-        return s.source.binlogs()[0].endsWith(file);
-      }, "the old logs to go");
+      await s.purgeOlderLogs();
       expectFailure(await s.tryOnce(["sqlite"], ["--resync", `${s.name}.t`]), 3, /--resync/);
       await expect(repair(s, addressOf(s, "sqlite"), { u: DAMAGED })).rejects.toMatchObject({ exitCode: 3 });
       expect(figures(await s.once(STORES, ["--resync", "--json"]), "repaired")).toEqual(each(4));

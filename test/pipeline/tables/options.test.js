@@ -178,11 +178,7 @@ describeWithServers("sync of tables", { mysql: [defaultMysqlVersion], postgres: 
     await s.sql(table("t"));
     await s.once(["sqlite"]);
     await s.sql("DELETE FROM t WHERE id = 1; FLUSH BINARY LOGS");
-    const [file] = (await s.position()).split(":");
-    await until(async () => {
-      await s.sql(`FLUSH BINARY LOGS; PURGE BINARY LOGS TO '${file}'`);
-      return s.source.binlogs()[0].endsWith(file);
-    }, "the old logs to go");
+    await s.purgeOlderLogs();
     expectFailure(await s.tryOnce(["sqlite"]), 3, /--resync/);
     await s.once(["sqlite"], ["--resync"]);
     await s.expectEqual(["sqlite"]);
