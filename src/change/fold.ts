@@ -22,7 +22,9 @@ export function fold<Value>(changes: readonly RecordChange<Value>[]): NetChange<
       byKey.set(change.keyText, net);
     }
     if (change.op === "update") {
-      net.updates.push(change);
+      // Pushing to an empty array makes room for 17.
+      if (net.updates.length === 0) net.updates = [change];
+      else net.updates.push(change);
       if (!net.base) net.leadingUpdates++;
     } else {
       net.base = change;

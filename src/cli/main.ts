@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
 import { OutputClosed } from "../drivers/stdout.js";
+import { limitGarbage } from "./heap.js";
 import { asFailure, failureLines } from "./messages.js";
 import { createProgram } from "./program.js";
 
@@ -29,8 +29,7 @@ function report(error: unknown): number {
   return failure.exitCode;
 }
 
-// Left alone, V8 lets garbage grow to several times the live heap on a machine with memory to spare.
-setFlagsFromString("--heap-growing-percent=40");
+limitGarbage();
 // Losing the log's reader, or the disk under it, is no reason to stop replicating.
 process.stderr.on("error", () => {});
 process.stdout.on("error", () => {});

@@ -78,7 +78,6 @@ function letterAt(field: Field): string {
 
 /** One entry of the oplog. */
 export class Entry extends Operation implements Origin, Commit {
-  readonly ts: bigint;
   /** Tells apart entries whose timestamps do not advance, by counting them. A server writes none, but files hold some. */
   repeat = 0;
 
@@ -89,7 +88,10 @@ export class Entry extends Operation implements Origin, Commit {
   ) {
     super(bytes);
     if (!this.tsAt) throw new MalformedEntry('it has no "ts" timestamp');
-    this.ts = bytes.readBigUInt64LE(this.tsAt);
+  }
+
+  get ts(): bigint {
+    return this.bytes.readBigUInt64LE(this.tsAt);
   }
 
   get position(): Position {

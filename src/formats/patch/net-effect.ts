@@ -28,6 +28,7 @@ export function netDocument(
     if (change) misfits.push({ change, count: net.updates.length, reason: "missing" });
     return undefined;
   }
+  if (net.updates.length === 0) return document;
   const left: RecordChange[] = [];
   for (const update of net.updates) {
     const patched = applyUpdate(document, update, overlap);

@@ -1,0 +1,20 @@
+import { PerformanceObserver } from "node:perf_hooks";
+import { setFlagsFromString } from "node:v8";
+
+/** Up to this resident size, memory is spent on collecting less often. A fifth of a catch-up's CPU depends on it. */
+const ROOMY_BYTES = 190e6;
+
+function letGarbageGrow(percentOfLive: number): void {
+  setFlagsFromString(`--heap-growing-percent=${percentOfLive}`);
+}
+
+/** Left alone, V8 lets garbage grow to several times the live heap on a machine with memory to spare. */
+export function limitGarbage(): void {
+  letGarbageGrow(100);
+  const collections = new PerformanceObserver(() => {
+    if (process.memoryUsage.rss() < ROOMY_BYTES) return;
+    letGarbageGrow(40);
+    collections.disconnect();
+  });
+  collections.observe({ entryTypes: ["gc"] });
+}
