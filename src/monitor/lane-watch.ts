@@ -8,7 +8,7 @@ import type { TargetStatus, Traffic } from "./status.js";
 /** With the heartbeat and the sampling before it, a stall shows within 30 seconds. */
 export const STALL_MS = 20_000;
 /** A log's end that was seen longer ago no longer says that nothing has been written since. */
-const FRESH_MS = 3000;
+const FRESH_MS = 5000;
 
 /** The end of a log, and when it was asked for, in milliseconds since 1970. */
 export interface Sighting {

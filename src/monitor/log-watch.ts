@@ -9,6 +9,8 @@ import { type LaneWatch, STALL_MS, since } from "./lane-watch.js";
 import type { LogStatus, SourceStatus } from "./status.js";
 
 const SIGHTING_MS = 1000;
+/** Asking is much of what an idle process does, so a log that stands still is asked only every few times. */
+const SIGHTINGS_PASSED_AT_REST = 2;
 /** How often the log is measured while a target is behind, and while none is. */
 const BEHIND_MS = 2000;
 const AT_EASE_MS = 15_000;
@@ -45,6 +47,8 @@ function shortest(measures: LogMeasure[]): LogStatus | undefined {
 /** Looks at one log on a connection of its own, so it still sees while a lane is stuck. No fault here stops a lane. */
 export class LogWatch {
   readonly lanes: LaneWatch[];
+  /** Someone is waiting for the next sighting. */
+  isUrgent = false;
   private readonly closing = new AbortController();
   private readonly alarm: HeadroomAlarm;
   private meter: Promise<LogMeter> | undefined;
@@ -56,6 +60,7 @@ export class LogWatch {
   private measuringMs = 0;
   private measuredLanes = 0;
   private wasBehind = false;
+  private toPass = 0;
   private isRefused = false;
 
   constructor(
@@ -74,7 +79,7 @@ export class LogWatch {
   private async run(): Promise<void> {
     const { signal } = this.closing;
     while (!signal.aborted) {
-      await this.look(false);
+      if (this.toPass-- <= 0 || this.isUrgent || this.lanes.some(({ lag }) => lag !== 0)) await this.look(false);
       await pause(toBeat(this.isRefused ? REFUSED_MS : SIGHTING_MS), signal);
     }
   }
@@ -94,6 +99,7 @@ export class LogWatch {
     const meter = (await this.meter) as LogMeter;
     const time = Date.now();
     const end = await meter.end();
+    this.toPass = end.position === this.position ? SIGHTINGS_PASSED_AT_REST : 0;
     [this.position, this.answeredAt, this.isRefused] = [end.position, performance.now(), false];
     for (const lane of this.lanes) lane.sight({ end, time });
     const placed = this.lanes.filter(({ gauges }) => gauges.bookmark);

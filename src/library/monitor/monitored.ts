@@ -190,7 +190,9 @@ export class MonitoredRun {
       this.draining = awaited;
     };
     for (; !signal.aborted; await pause(toBeat(REQUEST_POLL_MS), signal)) {
-      if (!request.isOpen) continue;
+      const { isOpen } = request;
+      for (const log of this.logs) log.isUrgent = isOpen;
+      if (!isOpen) continue;
       reporter.info("A cutover is asked for.");
       const isDrained = await drain(stages, { isWanted: () => request.isOpen, tell, signal });
       if (isDrained && request.take()) {

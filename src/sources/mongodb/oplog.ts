@@ -14,8 +14,8 @@ import type { EntryPage, OplogFeed } from "../oplog/feed.js";
 
 const PAGE_BYTES = 2 * 1024 * 1024;
 const AWAIT_MS = 1000;
-/** A cursor on a member that has been cut off from the set gives neither data nor an error. */
-const SILENT_PAGES_BEFORE_REOPENING = 4;
+/** A cursor on a member that is cut off gives neither data nor an error. An idle primary logs a no-op every 10 s. */
+const SILENT_PAGES_BEFORE_REOPENING = 12;
 const COMMIT_WAIT_MS = 3000;
 export const RESYNC = "Run the same command once with --resync to copy again.";
 
