@@ -20,42 +20,35 @@ export interface Task {
   isJson: boolean;
   deal: Deal;
   reader: number;
-  /** Counts the pieces that have been taken, so that a thread waits for slow output. */
-  taken: Int32Array;
+  /** The weight of the pieces that are not printed yet, so that a thread waits for slow output. */
+  backlog: Int32Array;
 }
 
-/** Whole lines of one block. A thread's last piece has the block `Infinity`. */
+/** Whole lines of one block, or none. No later piece has an earlier block, and a thread's last has `Infinity`. */
 export interface Piece {
   block: number;
   lines: Uint8Array;
+  /** They are told only in their turn, since a fault in an earlier block would have ended the reading. */
+  notices: Notice[];
+  weight: number;
 }
 
 class Thread {
   private readonly worker: Worker;
-  private readonly messages: AsyncIterator<[Piece | Notice]>;
+  private readonly pieces: AsyncIterator<[Piece]>;
 
-  constructor(
-    private readonly task: Task,
-    private readonly reporter: Reporter,
-    signal: AbortSignal | undefined,
-  ) {
+  constructor(private readonly task: Task) {
     this.worker = new Worker(WORKER, { workerData: task, resourceLimits: SMALL_HEAP });
-    this.messages = on(this.worker, "message", { signal }) as typeof this.messages;
+    this.pieces = on(this.worker, "message", { close: ["exit"] }) as typeof this.pieces;
     // After a first failure, no one is listening for another.
     this.worker.on("error", () => {});
   }
 
-  /** Nothing after a failure, or a request to stop. */
-  async next(): Promise<Piece | undefined> {
-    for (;;) {
-      const [message] = (await this.messages.next().catch(() => undefined))?.value ?? [];
-      if (!message || "block" in message) {
-        Atomics.add(this.task.taken, 0, 1);
-        Atomics.notify(this.task.taken, 0);
-        return message;
-      }
-      this.reporter[message.level === "warning" ? "warn" : "info"](message.message);
-    }
+  /** Nothing after a failure. */
+  async next(printed?: Piece): Promise<Piece | undefined> {
+    Atomics.sub(this.task.backlog, 0, printed?.weight ?? 0);
+    Atomics.notify(this.task.backlog, 0);
+    return (await this.pieces.next().catch(() => undefined))?.value?.[0];
   }
 
   close(): Promise<unknown> {
@@ -63,16 +56,17 @@ class Thread {
   }
 }
 
-async function merge(threads: Thread[]): Promise<number | "all"> {
+async function merge(threads: Thread[], reporter: Reporter, signal: AbortSignal | undefined): Promise<number | "all"> {
   const heads = await Promise.all(threads.map((thread) => thread.next()));
   let printed = 0;
-  while (heads.every((head) => head !== undefined)) {
+  while (!signal?.aborted && heads.every((head) => head !== undefined)) {
     const first = heads.reduce((least, head) => (head.block < least.block ? head : least));
     if (first.block === Infinity) return "all";
-    await writeOutput(first.lines);
+    for (const { level, message } of first.notices) reporter[level === "warning" ? "warn" : "info"](message);
+    if (first.lines.length > 0) await writeOutput(first.lines);
     printed += first.lines.length;
     const place = heads.indexOf(first);
-    (heads as (Piece | undefined)[])[place] = await threads[place]?.next();
+    (heads as (Piece | undefined)[])[place] = await threads[place]?.next(first);
   }
   return printed;
 }
@@ -82,29 +76,42 @@ function isWholeLog({ from, until, follow, include, schema, source }: CheckedRea
   return !(from || until || follow || schema || include.length > 0 || source.includes("-"));
 }
 
+/** Nothing if one thread is to read. Whatever is wrong with the sources, that one will say. */
+export async function dealFor(options: CheckedRead, asked: number | undefined): Promise<Deal | undefined> {
+  const { source } = options;
+  const count = asked ?? Math.min(USUAL_THREADS, availableParallelism());
+  if (count < 2 || process.stdout.isTTY || !isWholeLog(options) || !source.every(existsSync)) return undefined;
+  // An archive's parts look like binlogs, but have other names and offsets than the source's.
+  if (source.some((await import("../library/archive-source.js")).isArchive)) return undefined;
+  const { dealOut } = await import("../sources/files/binlog/shares.js");
+  return dealOut(source, count, asked ? 1 : LEAST_BYTES).catch(() => undefined);
+}
+
 /**
- * Gives how many bytes it printed, unless that was all. The caller then reads the log by itself and prints the rest,
- * so a fault in the files is met, and told, just as it is without threads.
+ * Gives how many bytes it printed, unless that was all. The caller then reads the same files by itself and prints the
+ * rest, so a fault in them is met, and told, just as it is without threads.
  */
 export async function printInThreads(
-  options: CheckedRead,
-  asked: number | undefined,
+  { signal, onNotice, ...options }: CheckedRead,
+  deal: Deal,
   isJson: boolean,
   reporter: Reporter,
 ): Promise<number | "all"> {
-  const count = asked ?? Math.min(USUAL_THREADS, availableParallelism());
-  if (count < 2 || process.stdout.isTTY || !isWholeLog(options) || !options.source.every(existsSync)) return 0;
-  const { dealOut } = await import("../sources/files/binlog/shares.js");
-  const deal = await dealOut(options.source, count, asked ? 1 : LEAST_BYTES).catch(() => undefined);
-  if (!deal) return 0;
-  const { signal, onNotice, ...plain } = options;
-  const task = { options: { ...plain, source: deal.files.map(({ path }) => path) }, isJson, deal };
-  const threads = Array.from({ length: count }, (_, reader) => {
-    return new Thread({ ...task, reader, taken: new Int32Array(new SharedArrayBuffer(4)) }, reporter, signal);
-  });
+  const threads: Thread[] = [];
+  const close = () => Promise.all(threads.map((thread) => thread.close()));
   try {
-    return await merge(threads);
+    for (let reader = 0; reader < deal.readers; reader++)
+      threads.push(new Thread({ options, isJson, deal, reader, backlog: new Int32Array(new SharedArrayBuffer(4)) }));
+  } catch {
+    // The system allows no more threads.
+    await close();
+    return 0;
+  }
+  signal?.addEventListener("abort", close);
+  try {
+    return await merge(threads, reporter, signal);
   } finally {
-    await Promise.all(threads.map((thread) => thread.close()));
+    signal?.removeEventListener("abort", close);
+    await close();
   }
 }

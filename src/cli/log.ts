@@ -5,7 +5,7 @@ import { LogReader } from "../library/log.js";
 import { checkReadOptions } from "../library/validate.js";
 import type { DebeziumFlags } from "./debezium-lines.js";
 import { BYTES_PER_WRITE, lineWriter } from "./log-lines.js";
-import { printInThreads } from "./log-threads.js";
+import { dealFor, printInThreads } from "./log-threads.js";
 import { printNotice } from "./messages.js";
 import { printable } from "./terminal.js";
 
@@ -58,6 +58,9 @@ export async function runLog(source: string[], flags: LogFlags, signal: AbortSig
     throw new TailraceError("usage", cause, "Give --format debezium without --json, or leave its flags out.");
   }
   const options = checkReadOptions({ ...given, source, signal, onNotice: printNotice });
+  const deal = format === "text" || format === "json" ? await dealFor(options, threads) : undefined;
+  // A folder is listed once: what is printed after the threads must be the rest of the same files.
+  if (deal) options.source = deal.files.map(({ path }) => path);
   const reader = new LogReader(options);
   const { isTTY } = process.stdout;
   if (format === "raw")
@@ -68,6 +71,6 @@ export async function runLog(source: string[], flags: LogFlags, signal: AbortSig
     return print(reader.changes(), (out, change) => payloads.write(out, change));
   }
   const isJson = format === "json" || json === true;
-  const printed = await printInThreads(options, threads, isJson, reader.reporter);
+  const printed = deal ? await printInThreads(options, deal, isJson, reader.reporter) : 0;
   if (printed !== "all") await print(reader.changes(), lineWriter(isJson, reader.reporter), printed);
 }

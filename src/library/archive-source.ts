@@ -34,11 +34,13 @@ function isFolder(name: string): boolean {
   }
 }
 
+export function isArchive(name: string): boolean {
+  return isFolder(name) && (existsSync(join(name, MANIFEST)) || segmentNumbers(name).length > 0);
+}
+
 /** The source, if the names are that of an archive. */
 export function archiveAmong(names: string[], context: SourceContext): SourceConnector | undefined {
-  const folder = names.find(
-    (name) => isFolder(name) && (existsSync(join(name, MANIFEST)) || segmentNumbers(name).length > 0),
-  );
+  const folder = names.find(isArchive);
   if (folder === undefined) return undefined;
   if (names.length > 1)
     throw new TailraceError("usage", `${folder} is an archive, and is read by itself.`, "Give only that.");

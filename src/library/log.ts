@@ -1,7 +1,7 @@
 import { tmpdir } from "node:os";
 import { TailraceError } from "../change/errors.js";
 import type { FileShare } from "../change/file-share.js";
-import type { Bookmark } from "../change/position.js";
+import type { Bookmark, Position } from "../change/position.js";
 import type { TableLogRequest } from "../change/rows/source.js";
 import { Selection, warnOfUnusedIncludes } from "../change/selection.js";
 import type { RawEntry } from "../change/source.js";
@@ -48,6 +48,11 @@ export class LogReader {
     private readonly share?: FileShare,
   ) {
     this.reporter = new NoticeReporter(options.onNotice);
+  }
+
+  /** The end of the last whole transaction that has been given. */
+  get position(): Position | undefined {
+    return this.point?.position;
   }
 
   async *changes(): AsyncGenerator<Shown[]> {

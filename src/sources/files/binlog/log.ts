@@ -103,7 +103,7 @@ export class FileLog implements Log {
     }
     // A checkpoint at the head of the next file lets a later run go on with that file alone.
     const file = ends && successor(ends);
-    if (ends && !file && isCutShort(ends))
+    if (ends && !file && isCutShort(ends) && !(await this.share?.hasGrown(ends.last.file)))
       this.reporter.warn(
         `${ends.last.file} lacks its end: it stops at ${ends.last.end}. It may be a copy that was cut short.`,
       );

@@ -54,15 +54,22 @@ export class Share implements FileShare {
     return this.deal.files[this.places.get(file) as number]?.size as number;
   }
 
+  async hasGrown(file: string): Promise<boolean> {
+    const { path, size } = this.deal.files[this.places.get(file) as number] as Deal["files"][number];
+    return (await stat(path)).size > size;
+  }
+
   has(file: string, offset: number): boolean {
     const { blockBytes, readers } = this.deal;
     return ((this.places.get(file) as number) + Math.floor(offset / blockBytes)) % readers === this.reader;
   }
 
-  /** A number that orders all readers' blocks, or nothing for another's. */
-  blockAt(position: string): number | undefined {
+  /** A number that orders all readers' blocks. Another's has a half added, so that its owner's word comes first. */
+  blockAt(position: string): number {
     const { file, offset } = toPlace(position);
-    if (!this.has(file, offset)) return undefined;
-    return (this.places.get(file) as number) * BLOCKS_PER_FILE + Math.floor(offset / this.deal.blockBytes);
+    const place = this.places.get(file);
+    // A closed file names the next, which need not be among them.
+    if (place === undefined) return 0;
+    return place * BLOCKS_PER_FILE + Math.floor(offset / this.deal.blockBytes) + (this.has(file, offset) ? 0 : 0.5);
   }
 }
