@@ -7,6 +7,8 @@ export interface Origin {
   /** Milliseconds since 1970. */
   readonly time: number;
   readonly transaction?: string | undefined;
+  /** For an oplog, outside a transaction: what the entries of one retryable write share. */
+  readonly retryId?: string | undefined;
   /** It may be one shard's part of a transaction, whose other parts come by themselves. */
   readonly isPart?: boolean;
   /** For tables: it comes from MariaDB. */

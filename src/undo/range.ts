@@ -42,7 +42,7 @@ export async function* chunksIn<Item>(
   signal.throwIfAborted();
 }
 
-async function atMostNow(log: Log, until: Bookmark | undefined): Promise<Bookmark> {
+export async function atMostNow(log: Log, until: Bookmark | undefined): Promise<Bookmark> {
   const now = await log.locate({ kind: "now" }, "before");
   return until && log.compare(until.position, now.position) < 0 ? until : now;
 }

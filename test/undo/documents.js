@@ -1,7 +1,7 @@
 // The cases that every version of MongoDB passes.
 import { expect, it } from "vitest";
 import { run } from "../support/cli.js";
-import { expectFailure, expectSuccess } from "../support/scenario.js";
+import { expectFailure, expectSuccess, range as listOf } from "../support/scenario.js";
 import { Workload } from "../support/workload.js";
 import { undo } from "./support.js";
 
@@ -97,6 +97,42 @@ export function documentCases(s, { rounds, hasPreImages = true }) {
     await items.updateOne({ _id: 3 }, { $set: { code: 4 } });
     expectSuccess(await undo(s, ["--transaction", transaction, "--apply"]));
     expect(await items.distinct("code")).toEqual([1, 2, 4]);
+  });
+
+  it("warns when one position is only a part of a command", async () => {
+    const items = s.db.collection("items");
+    const from = await s.nextPosition();
+    await items.insertMany(listOf(600, (_id) => ({ _id })));
+    await items.insertOne({ _id: "alone" });
+    await items.updateMany({ _id: { $lt: 3 } }, { $set: { n: 1 } });
+    await items.deleteOne({ _id: "alone" });
+    await items.deleteMany({ _id: { $lt: 25 } });
+    await s.source.client.withSession((session) =>
+      session.withTransaction(() => items.deleteMany({ _id: { $in: [30, 31] } }, { session })),
+    );
+    const { stdout } = await run(["log", s.source.uri, "--from", from, "--include", s.name, "--json"]);
+    const lines = stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    const positionOf = (op, id) => lines.find((line) => line.op === op && line.key._id === id).position;
+    const about = async (op, id, source) => {
+      const result = expectSuccess(await undo(s, ["--transaction", positionOf(op, id)], source));
+      return { undone: result.stdout.split("\n").length - 1, warning: /^warning: .*/m.exec(result.stderr)?.[0] };
+    };
+    const file = await s.dump(s.file("oplog.bson"), from);
+    const [inserts, updates, deletes, ...whole] = await Promise.all([
+      about("insert", 599),
+      about("update", 0, [file]),
+      about("delete", 12),
+      about("delete", "alone"),
+      about("delete", 30),
+    ]);
+    expect(inserts.warning).toContain(`is only a part of one command, which made ${600 - inserts.undone} more changes`);
+    expect(updates.warning).toMatch(/may be only a part of one updateMany: \w+\.items has 2 more updates/);
+    expect(deletes.warning).toContain(`deleteMany: ${s.name}.items has ${25 - deletes.undone} more deletes`);
+    expect(deletes.warning).toContain(`from ${positionOf("delete", 0)} to ${positionOf("delete", 24)}:`);
+    expect(whole).toEqual([{ undone: 1 }, { undone: 2 }]);
   });
 
   it("refuses a range that begins before its archive", async () => {

@@ -67,6 +67,11 @@ describeWithMongo("undo on a sharded cluster", { version: "8.0" }, () => {
     await items.updateMany({}, { $inc: { n: 1 } });
     await items.deleteMany({ _id: { $lt: 10 } });
     await items.insertOne({ _id: 99, region: 99 });
+    const selected = ["--from", `${operationTime.t}:0`, "--include", s.name, "--op", "update"];
+    const updates = await run(["log", s.source.uri, ...selected, "--json"]);
+    const { position } = JSON.parse(updates.stdout.split("\n")[0]);
+    const part = await undo(s, ["--transaction", position, "--read", read]);
+    expect(expectSuccess(part).stderr).toMatch(/may be only a part of one updateMany/);
     expectSuccess(await undo(s, ["--from", `${operationTime.t + 1}:0`, "--read", read, "--apply"]));
     expect(await items.find().sort({ _id: 1 }).toArray()).toEqual(before);
   });

@@ -4,6 +4,7 @@ import type { Bookmark, Position } from "../../change/position.js";
 import { isInstant } from "../../change/units.js";
 import { Field, find, Type } from "../bson/scan.js";
 import { secondsOf, toPosition } from "./timestamp.js";
+import { transactionId } from "./transaction.js";
 
 /** An entry that no server would have written. */
 export class MalformedEntry extends Error {}
@@ -102,6 +103,10 @@ export class Entry extends Operation implements Origin, Commit {
     const wall = this.field("wall");
     const time = wall?.type === Type.date ? (wall.number() as number) : Number.NaN;
     return isInstant(time) ? time : secondsOf(this.ts) * 1000;
+  }
+
+  get retryId(): string | undefined {
+    return transactionId(this);
   }
 
   /** The timestamp of the entry before this one in its session, or 0. */

@@ -24,7 +24,7 @@ function isBatchedWrite(entry: Entry): boolean {
   return entry.field("multiOpType")?.number() === 1 && !entry.argument("count");
 }
 
-/** `SESSION:NUMBER` for an entry of a transaction. */
+/** `SESSION:NUMBER` for an entry of a transaction, or of a retryable write. */
 export function transactionId(entry: Pick<Entry, "bytes">): string | undefined {
   const session = find(entry.bytes, "lsid", "id")?.binary();
   const number = find(entry.bytes, "txnNumber")?.number();

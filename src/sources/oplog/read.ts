@@ -97,8 +97,9 @@ class ChangeReader {
       this.chunks.pass(entry.size);
       return;
     }
-    const transaction = role === "alone" ? undefined : transactionId(entry);
-    const origin: Origin = { position: entry.position, time: entry.time, transaction };
+    const id = transactionId(entry);
+    const [transaction, retryId] = role === "alone" ? [undefined, id] : [id, undefined];
+    const origin: Origin = { position: entry.position, time: entry.time, transaction, retryId };
     if (role !== "alone") {
       const chain = this.undecided.take(entry);
       try {

@@ -47,6 +47,8 @@ export class Plan {
   readonly refusals = new Refusals();
   /** The engine's id of each collection that has steps. */
   readonly collections = new Map<string, string | undefined>();
+  /** The first write that is to be reversed. */
+  first: RecordChange | undefined;
   private readonly logged: DiskList<Logged>;
   /** By a document's name: where the range first changes it, while its state before that is still sought. */
   private readonly sought: DiskMap<Position | null>;
@@ -107,6 +109,7 @@ export class Plan {
       return;
     }
     if (isWanted) this.collections.set(ns, change.collectionId);
+    if (isWanted) this.first ??= change;
     this.logged.push({ op, ns, key, keyText, after, patch, caveat, position, isWanted });
     if (this.sought.get(nameOf(change)) !== undefined) return;
     this.sought.set(nameOf(change), op === "insert" ? null : position);

@@ -7,6 +7,7 @@ import { build } from "../../formats/bson/write.js";
 import { type Job, sideNames, Tally, type UndoResult } from "../job.js";
 import type { Log } from "../range.js";
 import type { DiskList } from "../scratch.js";
+import { warnIfPart } from "./parts.js";
 import { NARROW, nameOf, Plan, type Step } from "./plan.js";
 import { insertAll, reverseAll } from "./writer.js";
 
@@ -74,6 +75,7 @@ function lineOf(step: Step, side: string | undefined): string {
 async function run(log: Log<Change>, job: Job<Change>, connection: MongoConnection | undefined, isLive: boolean) {
   const { into, reporter } = job;
   const plan = await new Plan(log, job).make(connection);
+  if (job.range.only && plan.first) await warnIfPart(log, plan.first, job);
   if (into) plan.refusals.warn(reporter);
   else {
     if (connection) await judgeCollections(connection, plan, isLive);
