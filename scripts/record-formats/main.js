@@ -6,17 +6,27 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { gunzipSync } from "node:zlib";
-import { pack, writeJson } from "../../test/stored/shelves.js";
+import { pack, readJson, writeJson } from "../../test/stored/shelves.js";
 import { killAll, tempFolder } from "../../test/support/cli.js";
 import { startKafka } from "../../test/support/kafka.js";
 import { KINDS, SEARCH_KINDS, startTargets } from "../../test/support/tables/targets.js";
+import { cluster } from "./cluster.js";
 import { documents } from "./documents.js";
 import { Recorder } from "./recorder.js";
 import { tables } from "./tables.js";
+import { documentsUnderWay, tablesUnderWay } from "./under-way.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** What an older build may lack. */
 const PARTS = ["kafka", "relay", "skip"];
+/** A release's folders, each with its history and the way to record that. */
+const SAMPLES = [
+  ["documents", documents, "record"],
+  ["tables", tables, "record"],
+  ["documents-under-way", documentsUnderWay, "recordUnderWay"],
+  ["tables-under-way", tablesUnderWay, "recordUnderWay"],
+  ["cluster", cluster, "recordCluster"],
+];
 
 function refuse(message) {
   console.error(message);
@@ -50,29 +60,32 @@ const without = values.without?.split(",") ?? [];
 if (positionals.length !== 1 || !/^\w[\w.-]*$/.test(release) || !without.every((part) => PARTS.includes(part)))
   refuse(`Usage: node scripts/record-formats/main.js RELEASE [--build FOLDER] [--without ${PARTS}]`);
 const frozen = join(ROOT, "test/frozen", release);
-if (existsSync(frozen))
+const isNew = !existsSync(frozen);
+const missing = SAMPLES.filter(([name]) => !existsSync(join(frozen, name)));
+if (missing.length === 0)
   refuse(`${release} is frozen already, and is never recorded again. Give the new release's name.`);
 const build = resolve(values.build);
 const main = join(build, "dist/cli/main.js");
 if (!existsSync(main)) refuse(`There is no ${main}. Run npm run build in that checkout.`);
 
-const has = (part) => !without.includes(part);
+const lacks = isNew ? without : readJson(join(frozen, "release.json")).without;
+const has = (part) => !lacks.includes(part);
 const scratch = tempFolder("formats");
 const into = scratch.file("frozen");
-const servers = await startTargets([...KINDS, ...SEARCH_KINDS]);
+const servers = await startTargets([...KINDS, ...(isNew ? SEARCH_KINDS : [])]);
 try {
-  if (has("kafka")) servers.kafka = await startKafka();
-  for (const begin of [documents, tables]) {
+  if (isNew && has("kafka")) servers.kafka = await startKafka();
+  for (const [, begin, way] of missing) {
     const history = await begin();
     const recorder = new Recorder({ main, has, servers, history, work: scratch.file("work"), into });
-    await recorder.record().finally(() => history.server.stop());
+    await recorder[way]().finally(() => history.server.stop());
   }
-  if (has("kafka")) {
+  if (servers.kafka) {
     // A group knows its topic by id and its records by offset, and only the broker's own files keep those.
     await servers.kafka.kill("SIGTERM");
     pack(servers.kafka.folder.file("data"), join(into, "kafka.tar.gz"));
   }
-  writeJson(join(into, "release.json"), { without });
+  if (isNew) writeJson(join(into, "release.json"), { without });
   requireAnonymous(into, build);
   cpSync(into, frozen, { recursive: true });
 } finally {

@@ -4,15 +4,17 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { clear, pack, save, writeJson } from "../../test/stored/shelves.js";
-import { startProgram } from "../../test/support/cli.js";
+import { MAIN, startProgram } from "../../test/support/cli.js";
 import { until } from "../../test/support/wait.js";
+import { SHAPES, TRANSFORM } from "./under-way.js";
 
 const NEUTRAL_HOST = fileURLToPath(new URL("neutral-host.js", import.meta.url));
 /** A checkpoint holds the state folder's whole path. This one says nothing of the machine. */
 const HERE = "/proc/self/cwd";
 const FILES = { sqlite: "sqlite:copy.db", jsonl: "jsonl:changes.jsonl", stdout: "-" };
 const SEARCH = ["opensearch", "solr"];
-const SERVERS = ["mongodb", "mysql", "postgres", ...SEARCH];
+const DATABASES = ["mongodb", "mysql", "postgres"];
+const SERVERS = [...DATABASES, ...SEARCH];
 
 export class Recorder {
   #printed = "";
@@ -29,18 +31,18 @@ export class Recorder {
     });
     this.source = history.server.uri;
     this.about = { unsearchable: history.unsearchable };
-    mkdirSync(join(this.into, "log"), { recursive: true });
+    mkdirSync(history.saveLog ? join(this.into, "log") : this.into, { recursive: true });
   }
 
   /** Each sample is made in a folder of its own. */
-  #start(sample, args) {
+  #start(sample, args, main = this.main) {
     const cwd = join(this.work, sample);
     mkdirSync(cwd, { recursive: true });
-    return startProgram(process.execPath, ["--import", NEUTRAL_HOST, this.main, ...args], { cwd });
+    return startProgram(process.execPath, ["--import", NEUTRAL_HOST, main, ...args], { cwd });
   }
 
-  async #run(sample, args, expected = 0) {
-    const { code, stdout, stderr } = await this.#start(sample, args).exited;
+  async #run(sample, args, expected = 0, main = this.main) {
+    const { code, stdout, stderr } = await this.#start(sample, args, main).exited;
     if (code !== expected) throw new Error(`${args.join(" ")} exited with ${code}:\n${stderr}`);
     return stdout;
   }
@@ -124,6 +126,35 @@ export class Recorder {
     this.#packRecording("relay", "state/relay");
   }
 
+  async #countBulk(kind) {
+    const server = this.servers[kind];
+    if (kind === "mongodb") return server.client.db("shop").collection("bulk").countDocuments();
+    if (server) return Number((await server.query("SELECT count(*) AS n FROM shop.bulk"))[0].n);
+    const target = new DatabaseSync(join(this.work, kind, "copy.db"), { readOnly: true });
+    try {
+      return target.prepare('SELECT count(*) AS n FROM "shop.bulk"').get().n;
+    } finally {
+      target.close();
+    }
+  }
+
+  /** A slow copy is stopped within `shop.bulk`. */
+  async #copyHalf(kind, address) {
+    const flags = ["--state", `${HERE}/state`, "--max-rate", "4KB/s", "--readers", "1"];
+    const running = this.#start(kind, ["sync", this.source, address, ...flags]);
+    await until(async () => (await this.#countBulk(kind)) > this.history.bulk / 4, `a part of the copy in ${kind}`);
+    const { code, stderr } = await running.kill();
+    if (code !== 0 || (await this.#countBulk(kind)) === this.history.bulk)
+      throw new Error(`The copy to ${kind} did not stop half way:\n${stderr}`);
+  }
+
+  async #saveSource() {
+    const { history, into } = this;
+    this.about.identity = await history.saveLog?.(join(into, "log"));
+    await save(history.kind, history.server, join(into, "source"));
+    writeJson(join(into, "about.json"), this.about);
+  }
+
   async record() {
     const { history, servers, into, has, source } = this;
     const isMongo = history.kind === "mongodb";
@@ -148,8 +179,43 @@ export class Recorder {
       await this.#run("archive", ["archive", source, "archive", "--from", history.logStart(), "--once"]);
       this.#packRecording("archive", "archive");
     }
-    this.about.identity = await history.saveLog(join(into, "log"));
-    await save(history.kind, history.server, join(into, "source"));
-    writeJson(join(into, "about.json"), this.about);
+    await this.#saveSource();
+  }
+
+  async recordUnderWay() {
+    const { history, servers, source } = this;
+    await history.beforeCopy();
+    mkdirSync(join(this.work, "shaped"), { recursive: true });
+    writeJson(join(this.work, "shaped", "shapes.json"), SHAPES);
+    writeFileSync(join(this.work, "shaped", "transform.mjs"), TRANSFORM);
+    await history.beforeCheckpoint();
+    await this.#once("shaped", [source, FILES.sqlite, "--config", "shapes.json"]);
+    this.#pack("shaped");
+    await this.#copyHalf("sqlite", FILES.sqlite);
+    this.#pack("sqlite");
+    for (const kind of DATABASES) {
+      await clear(kind, servers[kind]);
+      await this.#copyHalf(kind, servers[kind].uri);
+      await save(kind, servers[kind], join(this.into, kind));
+    }
+    await history.afterCheckpoint();
+    await this.#saveSource();
+  }
+
+  /** Only an archive can hold a cluster's log. For a build that has none, this checkout makes it. */
+  async recordCluster() {
+    const { history, source } = this;
+    const syncBoth = async (...flags) => {
+      for (const kind of ["sqlite", "jsonl"])
+        await this.#run(kind, ["sync", source, FILES[kind], "--state", `${HERE}/state`, ...flags]);
+    };
+    await history.beforeCopy();
+    await syncBoth("--once");
+    await syncBoth("--until", await history.aroundCheckpoint());
+    for (const kind of ["sqlite", "jsonl"]) this.#pack(kind);
+    const args = ["archive", source, "archive", "--from", history.logStart(), "--once"];
+    await this.#run("archive", args, 0, this.has("relay") ? this.main : MAIN);
+    this.#packRecording("archive", "archive");
+    await this.#saveSource();
   }
 }

@@ -8,7 +8,7 @@ import { repeatedLines } from "../support/oracle/index.js";
 import { expectSuccess, query, useFolder } from "../support/scenario.js";
 import { describeWithServers } from "../support/suites.js";
 import { startTargets } from "../support/tables/targets.js";
-import { goOn, SAMPLES, SQLITE, trySync } from "./samples.js";
+import { CLUSTERS, goOn, SAMPLES, SQLITE, trySync } from "./samples.js";
 
 const SERVERS = ["mongodb", "mysql", "postgres"];
 
@@ -85,4 +85,17 @@ describeWithServers("frozen samples", { mysql: ["8.4"], postgres: true, mongodb:
       ]);
     });
   });
+
+  it.each(CLUSTERS.map((sample) => [sample.title, sample]))(
+    "%s goes on from between two shards' commits",
+    async (_, sample) => {
+      await sample.restoreSource(sources);
+      for (const name of ["sqlite", "jsonl", "archive"]) sample.unpack(name, file());
+      const [{ value }] = query(file("copy.db"), "SELECT value FROM _tailrace_state WHERE key = 'checkpoint'");
+      const { prepared } = JSON.parse(JSON.parse(value).bookmark.cluster);
+      expect(Object.values(prepared)).toEqual([{ parts: { shard1: expect.any(String) }, isGiven: true }]);
+      await goOn(file(), "archive", SQLITE, "jsonl:changes.jsonl");
+      await sample.expectEqual({ sqlite: file("copy.db"), jsonl: file("changes.jsonl") });
+    },
+  );
 });

@@ -24,12 +24,12 @@ const COMPARE_DOCUMENTS = {
   solr: (source, server, scope) => oracle.compareSolr(source, server, "store", scope),
 };
 
-/** What one release stored of one source: `documents` or `tables`. */
+/** What one release stored of one source, which holds `documents` or `tables`. */
 class Sample {
-  constructor(release, holds) {
+  constructor(release, holds, folder = holds) {
     Object.assign(
       this,
-      { release, holds, title: `${holds} of ${release}` },
+      { release, holds, folder, title: `${folder} of ${release}` },
       readJson(join(FROZEN, release, "release.json")),
     );
     Object.assign(this, readJson(this.path("about.json")));
@@ -38,7 +38,7 @@ class Sample {
   }
 
   path(...names) {
-    return join(FROZEN, this.release, this.holds, ...names);
+    return join(FROZEN, this.release, this.folder, ...names);
   }
 
   has(part) {
@@ -79,6 +79,11 @@ const releases = readdirSync(FROZEN).filter((name) => !name.startsWith("."));
 export const SAMPLES = releases.flatMap((release) =>
   ["documents", "tables"].map((holds) => new Sample(release, holds)),
 );
+
+/** Copies that are half done, and a pipeline with a shape. */
+export const underWay = (holds) => releases.map((release) => new Sample(release, holds, `${holds}-under-way`));
+
+export const CLUSTERS = releases.map((release) => new Sample(release, "documents", "cluster"));
 
 export const trySync = (cwd, ...args) => run(["sync", ...args, "--state", "state", "--once"], { cwd });
 

@@ -1,0 +1,486 @@
+--
+-- PostgreSQL database dump
+--
+
+
+-- Dumped from database version 15.18 (Debian 15.18-0+deb12u1)
+-- Dumped by pg_dump version 15.18 (Debian 15.18-0+deb12u1)
+
+SET statement_timeout = 0;
+SET lock_timeout = 0;
+SET idle_in_transaction_session_timeout = 0;
+SET client_encoding = 'UTF8';
+SET standard_conforming_strings = on;
+SELECT pg_catalog.set_config('search_path', '', false);
+SET check_function_bodies = false;
+SET xmloption = content;
+SET client_min_messages = warning;
+SET row_security = off;
+
+--
+-- Name: _tailrace; Type: SCHEMA; Schema: -; Owner: -
+--
+
+CREATE SCHEMA _tailrace;
+
+
+--
+-- Name: shop; Type: SCHEMA; Schema: -; Owner: -
+--
+
+CREATE SCHEMA shop;
+
+
+SET default_tablespace = '';
+
+SET default_table_access_method = heap;
+
+--
+-- Name: _tailrace_state; Type: TABLE; Schema: _tailrace; Owner: -
+--
+
+CREATE TABLE _tailrace._tailrace_state (
+    pipeline text NOT NULL,
+    key text NOT NULL,
+    value text NOT NULL
+);
+
+
+--
+-- Name: _tailrace_tables; Type: TABLE; Schema: _tailrace; Owner: -
+--
+
+CREATE TABLE _tailrace._tailrace_tables (
+    ns text NOT NULL,
+    name text NOT NULL
+);
+
+
+--
+-- Name: Notes; Type: TABLE; Schema: shop; Owner: -
+--
+
+CREATE TABLE shop."Notes" (
+    _id text NOT NULL,
+    doc jsonb NOT NULL
+);
+
+
+--
+-- Name: bulk; Type: TABLE; Schema: shop; Owner: -
+--
+
+CREATE TABLE shop.bulk (
+    _id text NOT NULL,
+    doc jsonb NOT NULL
+);
+
+
+--
+-- Name: doomed; Type: TABLE; Schema: shop; Owner: -
+--
+
+CREATE TABLE shop.doomed (
+    _id text NOT NULL,
+    doc jsonb NOT NULL
+);
+
+
+--
+-- Name: expiring; Type: TABLE; Schema: shop; Owner: -
+--
+
+CREATE TABLE shop.expiring (
+    _id text NOT NULL,
+    doc jsonb NOT NULL
+);
+
+
+--
+-- Name: keys; Type: TABLE; Schema: shop; Owner: -
+--
+
+CREATE TABLE shop.keys (
+    _id text NOT NULL,
+    doc jsonb NOT NULL
+);
+
+
+--
+-- Name: long_nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn~2c12f52b; Type: TABLE; Schema: shop; Owner: -
+--
+
+CREATE TABLE shop."long_nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn~2c12f52b" (
+    _id text NOT NULL,
+    doc jsonb NOT NULL
+);
+
+
+--
+-- Name: mixed; Type: TABLE; Schema: shop; Owner: -
+--
+
+CREATE TABLE shop.mixed (
+    _id text NOT NULL,
+    doc jsonb NOT NULL
+);
+
+
+--
+-- Name: notes; Type: TABLE; Schema: shop; Owner: -
+--
+
+CREATE TABLE shop.notes (
+    _id text NOT NULL,
+    doc jsonb NOT NULL
+);
+
+
+--
+-- Name: posts; Type: TABLE; Schema: shop; Owner: -
+--
+
+CREATE TABLE shop.posts (
+    _id text NOT NULL,
+    doc jsonb NOT NULL
+);
+
+
+--
+-- Name: users; Type: TABLE; Schema: shop; Owner: -
+--
+
+CREATE TABLE shop.users (
+    _id text NOT NULL,
+    doc jsonb NOT NULL
+);
+
+
+--
+-- Data for Name: _tailrace_state; Type: TABLE DATA; Schema: _tailrace; Owner: -
+--
+
+COPY _tailrace._tailrace_state (pipeline, key, value) FROM stdin;
+default	:owner	4306d73f-927e-4f97-ae52-bdf24e3229b9
+default	collection:shop.doomed	{"target":"shop.doomed","id":"1b450ad213774183acbac74e0aba3214","copy":{"ranges":["{\\"order\\":\\"index\\"}"],"copied":0,"estimated":3}}
+default	collection:shop.mixed	{"target":"shop.mixed","id":"2794c8504aa8479499c83f223a3e7451","copy":{"ranges":["{\\"order\\":\\"index\\"}"],"copied":0,"estimated":2}}
+default	collection:shop.Notes	{"target":"shop.Notes","id":"2b6918b9f4554871aced27f05d14c1e2","copy":{"ranges":["{\\"order\\":\\"index\\"}"],"copied":0,"estimated":3}}
+default	collection:shop.long_nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn	{"target":"shop.long_nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn","id":"792695bc0ae94ca89335069c6290da65","copy":{"ranges":["{\\"order\\":\\"index\\"}"],"copied":0,"estimated":3}}
+default	collection:shop.expiring	{"target":"shop.expiring","id":"7a04c02f095a4bd8bebb00174075c7e3","copy":{"ranges":["{\\"order\\":\\"index\\"}"],"copied":0,"estimated":1},"indexes":[{"name":"at_1","definition":"RQAAABB2AAIAAAADa2V5AA0AAAAQYXQAAQAAAAACbmFtZQAFAAAAYXRfMQAQZXhwaXJlQWZ0ZXJTZWNvbmRzADwAAAAA","modifications":[]},{"name":"code_1","definition":"OgAAABB2AAIAAAADa2V5AA8AAAAQY29kZQABAAAAAAJuYW1lAAcAAABjb2RlXzEACHVuaXF1ZQABAA==","modifications":[]}]}
+default	collection:shop.users	{"target":"shop.users","id":"95f91d32086b48efacab2fd13c3b73f8","copy":{"ranges":["{\\"order\\":\\"index\\"}"],"copied":0,"estimated":5}}
+default	collection:shop.posts	{"target":"shop.posts","id":"a09e69da53a64d6e9883dc46079ab284","copy":{"ranges":["{\\"order\\":\\"index\\"}"],"copied":0,"estimated":3}}
+default	collection:shop.keys	{"target":"shop.keys","id":"c0f856006d724240b894cf29e727dcf4","copy":{"ranges":["{\\"order\\":\\"index\\"}"],"copied":0,"estimated":14}}
+default	collection:shop.notes	{"target":"shop.notes","id":"c6509d33653d4fb190c2661490376fc7","copy":{"ranges":["{\\"order\\":\\"index\\"}"],"copied":0,"estimated":7}}
+default	collection:shop.recent	{"target":"shop.recent","isView":true}
+default	collection:shop.bulk	{"target":"shop.bulk","id":"0163080dd0b441ab9b75eac5f39585d7","copy":{"ranges":["{\\"order\\":\\"index\\",\\"from\\":\\"DgAAABBfaWQAZAAAAAA=\\",\\"fromIsCopied\\":true}"],"copied":100,"estimated":240}}
+default	checkpoint	{"format":1,"selection":{"include":[],"exclude":[],"rename":[]},"adopts":false,"source":"6b382a503213cfad1ec6eb16","bookmark":{"position":"1798842960:65","proof":"1/1798842960650/i/0"},"overlapUntil":"1798842960:65"}
+\.
+
+
+--
+-- Data for Name: _tailrace_tables; Type: TABLE DATA; Schema: _tailrace; Owner: -
+--
+
+COPY _tailrace._tailrace_tables (ns, name) FROM stdin;
+shop.bulk	"shop"."bulk"
+shop.doomed	"shop"."doomed"
+shop.mixed	"shop"."mixed"
+shop.Notes	"shop"."Notes"
+shop.long_nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn	"shop"."long_nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn~2c12f52b"
+shop.expiring	"shop"."expiring"
+shop.users	"shop"."users"
+shop.posts	"shop"."posts"
+shop.keys	"shop"."keys"
+shop.notes	"shop"."notes"
+\.
+
+
+--
+-- Data for Name: Notes; Type: TABLE DATA; Schema: shop; Owner: -
+--
+
+COPY shop."Notes" (_id, doc) FROM stdin;
+\.
+
+
+--
+-- Data for Name: bulk; Type: TABLE DATA; Schema: shop; Owner: -
+--
+
+COPY shop.bulk (_id, doc) FROM stdin;
+1	{"_id": 1, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+2	{"_id": 2, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+3	{"_id": 3, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+4	{"_id": 4, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+5	{"_id": 5, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+6	{"_id": 6, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+7	{"_id": 7, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+8	{"_id": 8, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+9	{"_id": 9, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+10	{"_id": 10, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+11	{"_id": 11, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+12	{"_id": 12, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+13	{"_id": 13, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+14	{"_id": 14, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+15	{"_id": 15, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+16	{"_id": 16, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+17	{"_id": 17, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+18	{"_id": 18, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+19	{"_id": 19, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+20	{"_id": 20, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+21	{"_id": 21, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+22	{"_id": 22, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+23	{"_id": 23, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+24	{"_id": 24, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+25	{"_id": 25, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+26	{"_id": 26, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+27	{"_id": 27, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+28	{"_id": 28, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+29	{"_id": 29, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+30	{"_id": 30, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+31	{"_id": 31, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+32	{"_id": 32, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+33	{"_id": 33, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+34	{"_id": 34, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+35	{"_id": 35, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+36	{"_id": 36, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+37	{"_id": 37, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+38	{"_id": 38, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+39	{"_id": 39, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+40	{"_id": 40, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+41	{"_id": 41, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+42	{"_id": 42, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+43	{"_id": 43, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+44	{"_id": 44, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+45	{"_id": 45, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+46	{"_id": 46, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+47	{"_id": 47, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+48	{"_id": 48, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+49	{"_id": 49, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+50	{"_id": 50, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+51	{"_id": 51, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+52	{"_id": 52, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+53	{"_id": 53, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+54	{"_id": 54, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+55	{"_id": 55, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+56	{"_id": 56, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+57	{"_id": 57, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+58	{"_id": 58, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+59	{"_id": 59, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+60	{"_id": 60, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+61	{"_id": 61, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+62	{"_id": 62, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+63	{"_id": 63, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+64	{"_id": 64, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+65	{"_id": 65, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+66	{"_id": 66, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+67	{"_id": 67, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+68	{"_id": 68, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+69	{"_id": 69, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+70	{"_id": 70, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+71	{"_id": 71, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+72	{"_id": 72, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+73	{"_id": 73, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+74	{"_id": 74, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+75	{"_id": 75, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+76	{"_id": 76, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+77	{"_id": 77, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+78	{"_id": 78, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+79	{"_id": 79, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+80	{"_id": 80, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+81	{"_id": 81, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+82	{"_id": 82, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+83	{"_id": 83, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+84	{"_id": 84, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+85	{"_id": 85, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+86	{"_id": 86, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+87	{"_id": 87, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+88	{"_id": 88, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+89	{"_id": 89, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+90	{"_id": 90, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+91	{"_id": 91, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+92	{"_id": 92, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+93	{"_id": 93, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+94	{"_id": 94, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+95	{"_id": 95, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+96	{"_id": 96, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+97	{"_id": 97, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+98	{"_id": 98, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+99	{"_id": 99, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+100	{"_id": 100, "pad": "pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp"}
+\.
+
+
+--
+-- Data for Name: doomed; Type: TABLE DATA; Schema: shop; Owner: -
+--
+
+COPY shop.doomed (_id, doc) FROM stdin;
+\.
+
+
+--
+-- Data for Name: expiring; Type: TABLE DATA; Schema: shop; Owner: -
+--
+
+COPY shop.expiring (_id, doc) FROM stdin;
+\.
+
+
+--
+-- Data for Name: keys; Type: TABLE DATA; Schema: shop; Owner: -
+--
+
+COPY shop.keys (_id, doc) FROM stdin;
+\.
+
+
+--
+-- Data for Name: long_nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn~2c12f52b; Type: TABLE DATA; Schema: shop; Owner: -
+--
+
+COPY shop."long_nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn~2c12f52b" (_id, doc) FROM stdin;
+\.
+
+
+--
+-- Data for Name: mixed; Type: TABLE DATA; Schema: shop; Owner: -
+--
+
+COPY shop.mixed (_id, doc) FROM stdin;
+\.
+
+
+--
+-- Data for Name: notes; Type: TABLE DATA; Schema: shop; Owner: -
+--
+
+COPY shop.notes (_id, doc) FROM stdin;
+\.
+
+
+--
+-- Data for Name: posts; Type: TABLE DATA; Schema: shop; Owner: -
+--
+
+COPY shop.posts (_id, doc) FROM stdin;
+\.
+
+
+--
+-- Data for Name: users; Type: TABLE DATA; Schema: shop; Owner: -
+--
+
+COPY shop.users (_id, doc) FROM stdin;
+\.
+
+
+--
+-- Name: _tailrace_state _tailrace_state_pkey; Type: CONSTRAINT; Schema: _tailrace; Owner: -
+--
+
+ALTER TABLE ONLY _tailrace._tailrace_state
+    ADD CONSTRAINT _tailrace_state_pkey PRIMARY KEY (pipeline, key);
+
+
+--
+-- Name: _tailrace_tables _tailrace_tables_name_key; Type: CONSTRAINT; Schema: _tailrace; Owner: -
+--
+
+ALTER TABLE ONLY _tailrace._tailrace_tables
+    ADD CONSTRAINT _tailrace_tables_name_key UNIQUE (name);
+
+
+--
+-- Name: _tailrace_tables _tailrace_tables_pkey; Type: CONSTRAINT; Schema: _tailrace; Owner: -
+--
+
+ALTER TABLE ONLY _tailrace._tailrace_tables
+    ADD CONSTRAINT _tailrace_tables_pkey PRIMARY KEY (ns);
+
+
+--
+-- Name: long_nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn~2c12f52b _tailrace_key_0b6fb311bab0; Type: CONSTRAINT; Schema: shop; Owner: -
+--
+
+ALTER TABLE ONLY shop."long_nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn~2c12f52b"
+    ADD CONSTRAINT _tailrace_key_0b6fb311bab0 PRIMARY KEY (_id);
+
+
+--
+-- Name: keys _tailrace_key_14c214c502a2; Type: CONSTRAINT; Schema: shop; Owner: -
+--
+
+ALTER TABLE ONLY shop.keys
+    ADD CONSTRAINT _tailrace_key_14c214c502a2 PRIMARY KEY (_id);
+
+
+--
+-- Name: Notes _tailrace_key_2e7ee5415452; Type: CONSTRAINT; Schema: shop; Owner: -
+--
+
+ALTER TABLE ONLY shop."Notes"
+    ADD CONSTRAINT _tailrace_key_2e7ee5415452 PRIMARY KEY (_id);
+
+
+--
+-- Name: doomed _tailrace_key_3a9b14f5e1ae; Type: CONSTRAINT; Schema: shop; Owner: -
+--
+
+ALTER TABLE ONLY shop.doomed
+    ADD CONSTRAINT _tailrace_key_3a9b14f5e1ae PRIMARY KEY (_id);
+
+
+--
+-- Name: bulk _tailrace_key_58a746059047; Type: CONSTRAINT; Schema: shop; Owner: -
+--
+
+ALTER TABLE ONLY shop.bulk
+    ADD CONSTRAINT _tailrace_key_58a746059047 PRIMARY KEY (_id);
+
+
+--
+-- Name: notes _tailrace_key_87d8716b6079; Type: CONSTRAINT; Schema: shop; Owner: -
+--
+
+ALTER TABLE ONLY shop.notes
+    ADD CONSTRAINT _tailrace_key_87d8716b6079 PRIMARY KEY (_id);
+
+
+--
+-- Name: expiring _tailrace_key_984e25cd9fb6; Type: CONSTRAINT; Schema: shop; Owner: -
+--
+
+ALTER TABLE ONLY shop.expiring
+    ADD CONSTRAINT _tailrace_key_984e25cd9fb6 PRIMARY KEY (_id);
+
+
+--
+-- Name: posts _tailrace_key_edf327e02f44; Type: CONSTRAINT; Schema: shop; Owner: -
+--
+
+ALTER TABLE ONLY shop.posts
+    ADD CONSTRAINT _tailrace_key_edf327e02f44 PRIMARY KEY (_id);
+
+
+--
+-- Name: users _tailrace_key_f76961c30bd2; Type: CONSTRAINT; Schema: shop; Owner: -
+--
+
+ALTER TABLE ONLY shop.users
+    ADD CONSTRAINT _tailrace_key_f76961c30bd2 PRIMARY KEY (_id);
+
+
+--
+-- Name: mixed _tailrace_key_f77138790321; Type: CONSTRAINT; Schema: shop; Owner: -
+--
+
+ALTER TABLE ONLY shop.mixed
+    ADD CONSTRAINT _tailrace_key_f77138790321 PRIMARY KEY (_id);
+
+
+--
+-- PostgreSQL database dump complete
+--
+
+
