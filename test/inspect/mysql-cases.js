@@ -138,11 +138,8 @@ export function describeInspecting(version) {
       const headroom = () => window({ source, state: file("state") });
       const { pipeline, minRetentionSeconds } = await headroom();
       expect(pipeline.readers).toMatchObject([{ isHeld: true, headroomSeconds: minRetentionSeconds }]);
-      await sql("DELETE FROM shop.orders; FLUSH LOGS");
-      await until(async () => {
-        await sql(`PURGE BINARY LOGS TO '${basename(server.binlogs().at(-1))}'`);
-        return server.binlogs().length === 1;
-      }, "the purge");
+      await sql("DELETE FROM shop.orders");
+      await server.purgeOld();
       expect((await headroom()).pipeline.readers).toMatchObject([{ isHeld: false, headroomSeconds: 0 }]);
       const { code, stdout } = await run(["check", source, options.targets, "--include", "shop"]);
       expect([code, stdout]).toEqual([

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, truncateSync } from "node:fs";
 import { expect, it } from "vitest";
-import { bookmarkOf, expectRefusal, purgeOld, ROWS, resetLog, rotate, syncOnce } from "../sources/binlog/support.js";
+import { bookmarkOf, expectRefusal, ROWS, resetLog, rotate, syncOnce } from "../sources/binlog/support.js";
 import { start, startProgram } from "../support/cli.js";
 import { describeWithServers, itWhenLong } from "../support/suites.js";
 import { expectFailure, expectSuccess, query, range, useTables } from "../support/tables/scenario.js";
@@ -38,7 +38,7 @@ export function describeBinlogOnDisk(version, gtids) {
         await rotate(s.source);
         await s.sql("XA COMMIT 'k'; ALTER TABLE t ADD n INT DEFAULT 7; UPDATE t SET n = id; ALTER TABLE t DROP n");
         await fetched(4);
-        await purgeOld(s.source);
+        await s.source.purgeOld();
         await fetched(5);
         await first.kill("SIGKILL");
         const newest = filesOf(relay()).at(-1);
@@ -46,7 +46,7 @@ export function describeBinlogOnDisk(version, gtids) {
         const second = s.start(["postgres"], ["--relay", "1GB"]);
         await second.waitFor(/torn tail/);
         await fetched(6);
-        await purgeOld(s.source);
+        await s.source.purgeOld();
         return second;
       });
       await s.becomesEqual(["postgres"]);
@@ -74,7 +74,7 @@ export function describeBinlogOnDisk(version, gtids) {
       const newest = await rotate(s.source);
       await untilFetched(relay(), "row 3!");
       const [{ transaction = accident }] = (await linesOf(s.source.uri, { from: accident })).map(JSON.parse);
-      await purgeOld(s.source, newest);
+      await s.source.purgeOld(newest);
       await running.kill();
       for (const [more, ids] of [
         [["--until", time], [1]],
@@ -151,7 +151,7 @@ export function describeBinlogOnDisk(version, gtids) {
       await s.once(["sqlite", "jsonl"]);
       const following = s.start(["sqlite", "jsonl"], [], folder());
       await insert(2);
-      await purgeOld(s.source);
+      await s.source.purgeOld();
       await s.source.kill("SIGTERM");
       await s.source.start();
       s.session = await s.source.connect({ database: s.name });

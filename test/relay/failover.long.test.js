@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { startLink } from "../sources/binlog/link.js";
-import { bookmarkOf, hasNewWords, idsOf, purgeOld, ROWS, read, syncOnce } from "../sources/binlog/support.js";
+import { bookmarkOf, hasNewWords, idsOf, ROWS, read, syncOnce } from "../sources/binlog/support.js";
 import { startMysql } from "../support/mysqld.js";
 import { describeWithServers } from "../support/suites.js";
 import { range, useTables } from "../support/tables/scenario.js";
@@ -39,7 +39,7 @@ for (const version of ["8.4", "mariadb"]) {
       const after = s.start(["postgres"], ["--relay", "1GB"], link.uri);
       for (const id of [4, 5]) await fetched(id, replica);
       await archiveOnce(link.uri, folder);
-      await purgeOld(replica);
+      await replica.purgeOld();
       await fetched(6, replica);
       await after.kill("SIGKILL");
 

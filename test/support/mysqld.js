@@ -8,6 +8,7 @@ import { freePort } from "./mongod-process.js";
 import { tempFolder } from "./owned.js";
 import { defaultMysqlVersion, findMysqlProgram, serverCache } from "./programs.js";
 import { ServerProcess } from "./server-process.js";
+import { until } from "./wait.js";
 
 const USER = `--user=${userInfo().username}`;
 const SMALL = ["--loose-innodb-redo-log-capacity=32M", "--loose-innodb-log-file-size=16M"];
@@ -97,6 +98,20 @@ class MysqlServer {
   binlogs() {
     const names = readFileSync(join(this.data, "binlog.index"), "utf8").split("\n").filter(Boolean);
     return names.map((name) => join(this.data, name));
+  }
+
+  /**
+   * Removes every binlog before the one with `position`, or else before a new one. A server keeps a file for as long
+   * as a reader that has hung up, or its own recovery, may need it.
+   */
+  async purgeOld(position) {
+    if (!position) await this.query("FLUSH BINARY LOGS");
+    const [file] = (position ?? (await this.position())).split(":");
+    const isPurged = async () => {
+      await this.query("PURGE BINARY LOGS TO ?", [file]);
+      return this.binlogs()[0].endsWith(file);
+    };
+    await until(isPurged, "the old binlogs to be purged", 60_000);
   }
 
   start() {

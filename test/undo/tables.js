@@ -3,7 +3,6 @@ import { expect, it } from "vitest";
 import { run } from "../support/cli.js";
 import { expectFailure, expectSuccess } from "../support/scenario.js";
 import { COLUMNS, literal } from "../support/tables/values.js";
-import { until } from "../support/wait.js";
 import { Random } from "../support/workload/random.js";
 import { contents, during, expectRows, runInClient, undo, WAYS } from "./support.js";
 
@@ -316,11 +315,7 @@ export function slowTableCases(s, version) {
     const range = await during(s, "DELETE FROM t");
     expectSuccess(await run(["archive", s.source.uri, s.file("archive"), "--from", range[1], "--once"]));
     const flags = ["--target", s.source.uri, "--apply"];
-    await s.sql("FLUSH BINARY LOGS");
-    await until(async () => {
-      await s.sql("PURGE BINARY LOGS TO ?", [(await s.position()).split(":")[0]]);
-      return s.source.binlogs().length === 1;
-    }, "the purge");
+    await s.source.purgeOld();
     expectFailure(await undo(s, range), 3, /archive/);
     expectFailure(await undo(s, ["--from", early, ...flags], [s.file("archive")]), 3);
     expectSuccess(await undo(s, ["--transaction", range[1], ...flags], [s.file("archive")]));

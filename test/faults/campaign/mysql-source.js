@@ -3,7 +3,6 @@ import { startMysql } from "../../support/mysqld.js";
 import { startProxy } from "../../support/proxy.js";
 import { differencesOf } from "../../support/tables/targets.js";
 import { CASCADED_TO, KEYLESS, TableWorkload } from "../../support/tables/workload.js";
-import { until } from "../../support/wait.js";
 import { networkFaults, serverFaults } from "./servers.js";
 
 const ROWS = 1500;
@@ -90,13 +89,7 @@ export class MysqlSource {
     await this.workload.decideAll();
     // A file is not purged while a session reads it.
     this.proxy.cutAll();
-    await server.query("FLUSH BINARY LOGS");
-    const [file] = (await server.position()).split(":");
-    const isPurged = async () => {
-      await server.query("PURGE BINARY LOGS TO ?", [file]);
-      return server.binlogs()[0].endsWith(file);
-    };
-    await until(isPurged, "the binlog to be purged", 60_000);
+    await server.purgeOld();
   }
 
   async differences(kind, place) {

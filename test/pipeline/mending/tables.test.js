@@ -103,8 +103,8 @@ describeWithServers("mending tables", { mysql: [defaultMysqlVersion], postgres: 
       const some = await s.once(STORES, ["--resync", `${s.name}.t`, "--json"]);
       expect([figures(some, "copied"), figures(some, "repaired")]).toEqual([each(20), each(3)]);
       expect(inSqlite("SELECT id FROM #u WHERE id > 50")).toEqual([{ id: 999_999 }]);
-      await s.sql("DELETE FROM t WHERE id = 5; FLUSH BINARY LOGS");
-      await s.purgeOlderLogs();
+      await s.sql("DELETE FROM t WHERE id = 5");
+      await s.source.purgeOld();
       expectFailure(await s.tryOnce(["sqlite"], ["--resync", `${s.name}.t`]), 3, /--resync/);
       await expect(repair(s, addressOf(s, "sqlite"), { u: DAMAGED })).rejects.toMatchObject({ exitCode: 3 });
       expect(figures(await s.once(STORES, ["--resync", "--json"]), "repaired")).toEqual(each(4));

@@ -177,8 +177,8 @@ describeWithServers("sync of tables", { mysql: [defaultMysqlVersion], postgres: 
   it("exits 3 when its position is purged, and --resync mends that", async () => {
     await s.sql(table("t"));
     await s.once(["sqlite"]);
-    await s.sql("DELETE FROM t WHERE id = 1; FLUSH BINARY LOGS");
-    await s.purgeOlderLogs();
+    await s.sql("DELETE FROM t WHERE id = 1");
+    await s.source.purgeOld();
     expectFailure(await s.tryOnce(["sqlite"]), 3, /--resync/);
     await s.once(["sqlite"], ["--resync"]);
     await s.expectEqual(["sqlite"]);

@@ -13,7 +13,6 @@ import {
   expectRefusal,
   hasNewWords,
   idsOf,
-  purgeOld,
   ROWS,
   read,
   resetLog,
@@ -147,11 +146,11 @@ for (const version of new Set([defaultMysqlVersion, process.env.TAILRACE_TEST_MY
 
     it("goes on past a purge that took nothing unread, and exits 3 at one that did", async () => {
       await syncOnce(s);
-      await purgeOld(s.source);
+      await s.source.purgeOld();
       await insert(1);
       await expectInSync(s);
       await insert(2);
-      await purgeOld(s.source);
+      await s.source.purgeOld();
       await expectRefusal(syncOnce(s), 3, /it has purged .*--resync/);
     });
 

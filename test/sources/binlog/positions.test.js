@@ -15,7 +15,6 @@ import {
   fileOf,
   idsOf,
   offsetOf,
-  purgeOld,
   ROWS,
   read,
   resetLog,
@@ -125,7 +124,7 @@ describeWithServers("positions in a server's binlog", { mysql: [version] }, () =
     await nextSecond();
     const from = new Date(Math.floor(Date.now() / 1000) * 1000).toISOString();
     await insert(1);
-    await purgeOld(s.source);
+    await s.source.purgeOld();
     await insert(2);
     await expectRefusal(syncOnce(s, { from }), 3, /no longer has its log from/);
   });
@@ -136,7 +135,7 @@ describeWithServers("positions in a server's binlog", { mysql: [version] }, () =
     const before = bookmarkOf(s);
     await insert(1);
     await rotate(s.source);
-    await purgeOld(s.source);
+    await s.source.purgeOld();
     const oldest = fileOf(await s.position());
     expectFailure(
       await s.tryOnce(["sqlite"], ["--name", "default"]),

@@ -2,7 +2,6 @@
 import { expect } from "vitest";
 import { readChanges, sync } from "../../../dist/index.js";
 import { sqliteCheckpoint } from "../../support/scenario.js";
-import { until } from "../../support/wait.js";
 
 /** MariaDB logs statements by default. */
 export const ROWS = ["--binlog-format=ROW"];
@@ -67,15 +66,6 @@ export const offsetOf = (position) => Number(position.split(":")[1]);
 export async function rotate(server) {
   await server.query("FLUSH BINARY LOGS");
   return server.position();
-}
-
-/** A server keeps a file for as long as a reader that has hung up, or its own recovery, may need it. */
-export async function purgeOld(server, rotatedTo) {
-  const newest = fileOf(rotatedTo ?? (await rotate(server)));
-  await until(async () => {
-    await server.query(`PURGE BINARY LOGS TO '${newest}'`);
-    return server.binlogs().length === 1;
-  }, "the purge");
 }
 
 export const hasNewWords = ({ version }) => /^(8\.4|9)/.test(version);

@@ -5,18 +5,7 @@ import { defaultMysqlVersion as version } from "../../support/programs.js";
 import { describeWithServers } from "../../support/suites.js";
 import { expectFailure, expectSuccess, query, range, useTables } from "../../support/tables/scenario.js";
 import { until } from "../../support/wait.js";
-import {
-  bookmarkOf,
-  expectInSync,
-  expectRefusal,
-  idsOf,
-  purgeOld,
-  ROWS,
-  read,
-  rotate,
-  syncOnce,
-  tryRead,
-} from "./support.js";
+import { bookmarkOf, expectInSync, expectRefusal, idsOf, ROWS, read, rotate, syncOnce, tryRead } from "./support.js";
 
 const TABLE = "CREATE TABLE t (id INT PRIMARY KEY, v LONGTEXT)";
 const isMariadb = version === "mariadb";
@@ -77,7 +66,7 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
   it("stops if the prepare of a commit is purged", async () => {
     await s.sql(TABLE);
     const decide = await prepare("'old'", "INSERT INTO t VALUES (1, 'a')");
-    await purgeOld(s.source);
+    await s.source.purgeOld();
     await syncOnce(s);
     const before = await s.position();
     await decide("COMMIT");
@@ -137,7 +126,7 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
     const [big, next] = await logged({ from });
     expect(big.after.v === `${"ab".repeat(17 * 1024 * 1024)}end`).toBe(true);
     expect(next.after).toEqual({ id: 2, v: "" });
-    await purgeOld(s.source);
+    await s.source.purgeOld();
   });
 
   it("gives LOAD DATA as rows, or as a statement with its file", async () => {
@@ -154,7 +143,7 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
       sql: expect.stringMatching(/^LOAD DATA/),
     });
     expect(changes.map(({ after }) => `${after.id}\t${after.v}\n`).join("") === text).toBe(true);
-    await purgeOld(s.source);
+    await s.source.purgeOld();
   });
 
   it("decides by the event, not by the server's binlog_format", async () => {
@@ -237,7 +226,7 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
       await expectInSync(s, { resync: true });
     } finally {
       // Other tests read the log from its start.
-      await purgeOld(s.source);
+      await s.source.purgeOld();
     }
   });
 
@@ -273,7 +262,7 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
     });
     expectFailure({ code, stderr }, 2, /temporary file in .*none/);
     expect(stdout).toMatch(/^.*small.*\n$/);
-    await purgeOld(s.source);
+    await s.source.purgeOld();
   });
 
   it.runIf(process.env.TAILRACE_TEST_HUGE_FILE)("goes on past 4 GiB in one file", { timeout: 1_200_000 }, async () => {
@@ -285,7 +274,7 @@ describeWithServers("transactions in a binlog", { mysql: [version] }, () => {
     await s.sql("INSERT INTO t VALUES (2, 'beyond'); COMMIT; INSERT INTO t VALUES (3, 'next file')");
     await syncOnce(s, options);
     expect(query(s.sqlite, `SELECT id FROM "${s.name}.t"`)).toEqual([{ id: 1 }, { id: 2 }, { id: 3 }]);
-    await purgeOld(s.source);
+    await s.source.purgeOld();
   });
 
   // Set TAILRACE_TEST_HUGE_ROWS=5000000 for the full size.

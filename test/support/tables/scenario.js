@@ -79,15 +79,6 @@ class TableScenario {
   position() {
     return this.source.position();
   }
-
-  /** Removes every binlog before the one that the source is writing. */
-  async purgeOlderLogs() {
-    const [file] = (await this.position()).split(":");
-    await until(async () => {
-      await this.sql(`FLUSH BINARY LOGS; PURGE BINARY LOGS TO '${file}'`);
-      return this.source.binlogs()[0].endsWith(file);
-    }, "the old logs to go");
-  }
 }
 
 /** `source` and `mysql` are options of `startMysql`, for the source and for a MySQL target. */
