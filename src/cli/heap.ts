@@ -8,11 +8,20 @@ function letGarbageGrow(percentOfLive: number): void {
   setFlagsFromString(`--heap-growing-percent=${percentOfLive}`);
 }
 
+function isRoomy(): boolean {
+  try {
+    return process.memoryUsage.rss() < ROOMY_BYTES;
+  } catch {
+    // Linux tells the size in a file, and there may be no descriptor left to open it with.
+    return false;
+  }
+}
+
 /** Left alone, V8 lets garbage grow to several times the live heap on a machine with memory to spare. */
 export function limitGarbage(): void {
   letGarbageGrow(100);
   const collections = new PerformanceObserver(() => {
-    if (process.memoryUsage.rss() < ROOMY_BYTES) return;
+    if (isRoomy()) return;
     letGarbageGrow(40);
     collections.disconnect();
   });
