@@ -133,6 +133,8 @@ export function documentCases(s, { rounds, hasPreImages = true }) {
     expect(deletes.warning).toContain(`deleteMany: ${s.name}.items has ${25 - deletes.undone} more deletes`);
     expect(deletes.warning).toContain(`from ${positionOf("delete", 0)} to ${positionOf("delete", 24)}:`);
     expect(whole).toEqual([{ undone: 1 }, { undone: 2 }]);
+    const advised = /--from \d+:\d+ --until \d+:\d+/.exec(deletes.warning)[0].split(" ");
+    expect(expectSuccess(await undo(s, advised)).stdout.match(/\n/g)).toHaveLength(25);
   });
 
   it("refuses a range that begins before its archive", async () => {

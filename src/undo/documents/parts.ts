@@ -3,6 +3,7 @@ import type { Change, RecordChange } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
 import type { Position } from "../../change/position.js";
 import { counted } from "../../change/units.js";
+import { toPosition, toTimestamp } from "../../formats/oplog/timestamp.js";
 import type { Job } from "../job.js";
 import { atMostNow, chunksIn, type Log, type Range } from "../range.js";
 
@@ -43,10 +44,12 @@ async function describeOthers(log: Log<Change>, named: RecordChange, job: Job<Ch
   }
   if (count === 0) return undefined;
   const kind = kindOf(named);
+  // A range ends before --until.
+  const until = toPosition(toTimestamp(last as Position) + 1n);
   const finding = retryId
     ? `${position} is only a part of one command, which made ${counted(count, "more change")} within a minute of it.`
     : `${position} may be only a part of one ${kind}Many: ${named.ns} has ${counted(count, `more ${kind}`)} within a minute of it, and the oplog does not say which command made them.`;
-  return `${finding} This undo leaves those out. Together they run from ${first} to ${last}: check with \`tailrace log\`, then give a range with --from and --until.`;
+  return `${finding} This undo leaves those out. Together they run from ${first} to ${last}: check with \`tailrace log\`, then give --from ${first} --until ${until} instead.`;
 }
 
 /** `named` is a change at the position that `--transaction` gave. */
