@@ -33,6 +33,9 @@ export function isDdl(chunk: Chunk<{ op: string }>): boolean {
   return chunk.changes[0]?.op === "ddl";
 }
 
+/** A transaction that is in parts anyway goes on in smaller ones. Several are in memory at once, and their garbage. */
+const LATER_PART_SHARE = 1 / 4;
+
 /** Cuts a stream of changes and commits into chunks. */
 export class ChunkBuilder<Item extends { op: string; origin: Origin } = Change> {
   /** Finished chunks, for the caller to take. */
@@ -42,6 +45,7 @@ export class ChunkBuilder<Item extends { op: string; origin: Origin } = Change> 
   private lastCommit: Commit | undefined;
   private committedCount = 0;
   private committedBytes = 0;
+  private share = 1;
 
   constructor(private readonly limits: ChunkLimits) {}
 
@@ -49,6 +53,7 @@ export class ChunkBuilder<Item extends { op: string; origin: Origin } = Change> 
     const isBarrier = change.op === "ddl" || this.changes[0]?.op === "ddl";
     if (isBarrier || this.isFull || this.startsChunk(change)) this.flush();
     if ((isBarrier || this.isFull) && this.changes.length > 0) {
+      if (this.bytes >= this.limits.bytes) this.share = LATER_PART_SHARE;
       this.ready.push({ changes: this.changes, bytes: this.bytes });
       this.changes = [];
       this.bytes = 0;
@@ -64,6 +69,7 @@ export class ChunkBuilder<Item extends { op: string; origin: Origin } = Change> 
 
   commit(commit: Commit): void {
     this.lastCommit = commit;
+    this.share = 1;
     this.committedCount = this.changes.length;
     this.committedBytes = this.bytes;
     if (this.changes[0]?.op === "ddl") this.flush();
@@ -85,6 +91,6 @@ export class ChunkBuilder<Item extends { op: string; origin: Origin } = Change> 
   }
 
   private get isFull(): boolean {
-    return this.changes.length >= this.limits.operations || this.bytes >= this.limits.bytes;
+    return this.changes.length >= this.limits.operations || this.bytes >= this.limits.bytes * this.share;
   }
 }

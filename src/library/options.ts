@@ -109,7 +109,7 @@ export interface SyncConfig extends CommonConfig {
   writers?: number;
   /** The most changes in a batch. */
   batchOps?: number;
-  /** The most log in a batch, such as `8MB`. */
+  /** The most log in a batch, such as `16MB`. */
   batchBytes?: string | number;
 }
 

@@ -93,7 +93,7 @@ const syncSchema = z.strictObject({
   readers: z._default(count(64), 4),
   writers: z._default(count(64), 4),
   batchOps: z._default(count(1_000_000), 20_000),
-  batchBytes: z._default(converted(text, parseBytes), 8_000_000),
+  batchBytes: z._default(converted(text, parseBytes), 16_000_000),
   onProgress: z.optional(callback),
 });
 
