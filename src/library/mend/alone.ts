@@ -19,6 +19,12 @@ const KEPT = [
 /** Someone is waiting. */
 const RETRY_FOR = "1m";
 
+export interface Lookout {
+  isAttended(): boolean;
+  /** With another state folder. Solr in mongo-connector's layout keeps its checkpoint in the pipeline's own. */
+  findsCheckpoint(state: string): Promise<boolean>;
+}
+
 /** A sync has started meanwhile, and is the one to ask. */
 export class Attended extends TailraceError {
   constructor() {
@@ -45,7 +51,7 @@ export async function mendAlone(
   options: SyncOptions,
   checkpoint: Checkpoint | undefined,
   work: Repair[],
-  isAttended: () => boolean,
+  { isAttended, findsCheckpoint }: Lookout,
 ): Promise<void> {
   const requests: Request[] = [{ work, answer: () => requests.pop() }];
   const inbox: Inbox = { pending: () => [...requests], close: () => {} };
@@ -61,11 +67,12 @@ export async function mendAlone(
       return checkpoint ? target : forgetful(target, memory);
     },
   });
-  // The pipeline's own folder is left free, so that its sync can start at any moment, unless its files are needed.
-  const needsFiles = checkpoint && (options.relay !== undefined || options.onReject === "record");
   const scratch = mkdtempSync(join(tmpdir(), "tailrace-repair-"));
   const start = checkpoint?.selection ?? { from: "now", include: work.map(({ ns }) => ns), relay: undefined };
   try {
+    // The pipeline's own folder is left free, so that its sync can start at any moment, unless its files are needed.
+    const needsFiles =
+      checkpoint && (options.relay !== undefined || options.onReject === "record" || !(await findsCheckpoint(scratch)));
     const kept = Object.fromEntries(Object.entries(options).filter(([key]) => KEPT.includes(key)));
     const own = { state: needsFiles ? options.state : scratch, once: true, onDrift: "repair", retryFor: RETRY_FOR };
     await syncThrough({ ...kept, ...start, ...own } as SyncOptions, adapt, { tenure: "yields" });

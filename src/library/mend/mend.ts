@@ -100,7 +100,10 @@ export async function mend(options: SyncOptions, work: Repair[]): Promise<void> 
       if (JSON.stringify(later) !== JSON.stringify(checkpoint)) throw outOfReach(label, checkpoint);
     }
     try {
-      return await mendAlone(options, checkpoint, work, () => findInbox() !== undefined);
+      return await mendAlone(options, checkpoint, work, {
+        isAttended: () => findInbox() !== undefined,
+        findsCheckpoint: async (state) => (await checkpointIn(target, { ...checked, state }, reporter)) !== undefined,
+      });
     } catch (error) {
       const isOusted =
         error instanceof TakenOver && attendedInbox(label, checked, await checkpointIn(target, checked, reporter));
