@@ -91,11 +91,23 @@ export class ShapedRows implements RowWriter {
     }
   }
 
-  private async shaped(changes: RowChange[], mayExist: (ns: string) => boolean): Promise<RowChange[]> {
+  /** For a row that a repair finds gone, only the target has its last values. One that cannot patch a row removes it. */
+  private keptByKey({ ns, origin, before }: RowChange, plan: TablePlan): RowChange {
+    const key = plan.keyOnly(before as Row);
+    const common = { kind: "row", ns, origin, table: plan.table, before: new PlainRow(key) } as const;
+    if (this.inner.takesWhole?.(ns)) return { ...common, op: "delete" };
+    return { ...common, op: "update", after: new PlainRow(key.with(-1, timestampCell(origin.time))) };
+  }
+
+  private async shaped(changes: RowChange[], { isLoose, isRepair }: RowWriteOptions): Promise<RowChange[]> {
     const shaped: RowChange[] = [];
     for (const change of changes) {
       const plan = this.planOf(change.ns, change.table);
-      const next = plan ? await this.shapedChange(change, plan, mayExist(change.ns)) : change;
+      if (isRepair && plan?.shape.keepDeleted && !change.after) {
+        shaped.push(this.keptByKey(change, plan));
+        continue;
+      }
+      const next = plan ? await this.shapedChange(change, plan, isLoose(change.ns)) : change;
       if (next) shaped.push(next);
     }
     return shaped;
@@ -112,7 +124,7 @@ export class ShapedRows implements RowWriter {
   }
 
   async load(ns: string, changes: RowChange[], mayExist: boolean): Promise<void> {
-    const shaped = this.shapes.of(ns) ? await this.shaped(changes, () => false) : changes;
+    const shaped = this.shapes.of(ns) ? await this.shaped(changes, { isLoose: () => false }) : changes;
     this.shapes.noteKept(changes, shaped);
     if (shaped.length > 0) await this.inner.load(ns, shaped, mayExist);
   }
@@ -130,10 +142,10 @@ export class ShapedRows implements RowWriter {
     else for (const ns of namespaces) await this.inner.drop(ns, origin);
   }
 
-  async write(changes: RowChange[], { isLoose }: RowWriteOptions): Promise<RowMisfit[]> {
-    const shaped = await this.shaped(changes, isLoose);
+  async write(changes: RowChange[], given: RowWriteOptions): Promise<RowMisfit[]> {
+    const shaped = await this.shaped(changes, given);
     // A shaped row is set whole, whatever is in its way: a kept deleted one, or one that was read ahead of the log.
-    const options = { isLoose: (ns: string) => this.isShapedWithKey(ns) || isLoose(ns) };
+    const options = { isLoose: (ns: string) => this.isShapedWithKey(ns) || given.isLoose(ns) };
     return shaped.length > 0 ? this.inner.write(shaped, options) : [];
   }
 

@@ -3,6 +3,7 @@ import { defaultMysqlVersion } from "../support/programs.js";
 import { describeWithServers, itWhenLong } from "../support/suites.js";
 import { expectFailure, query, range, useTables } from "../support/tables/scenario.js";
 import { KINDS } from "../support/tables/targets.js";
+import { listed, verified } from "../verify/support.js";
 import { expectedIn, hashOf, shaped, transformFile } from "./support.js";
 
 const STORES = KINDS.filter((kind) => kind !== "jsonl");
@@ -18,6 +19,22 @@ describeWithServers("shaped rows", { mysql: [defaultMysqlVersion], postgres: tru
       await s.sql(`CREATE TABLE ${database}.${name} (PRIMARY KEY (id)) ${select}`);
     await s.expectEqual(targets, scope);
   }
+
+  it("are marked as deleted by a repair that finds them gone", async () => {
+    const flags = shaped(s, { match: "t", keepDeleted: "gone" });
+    await s.sql("CREATE TABLE t (id INT PRIMARY KEY, n INT); INSERT INTO t VALUES (1, 10), (2, 20)");
+    await s.once(STORES, flags);
+    await s.sql("SET sql_log_bin = 0; DELETE FROM t WHERE id = 2; SET sql_log_bin = 1");
+    for (const kind of STORES) expect(listed(await verified(s, kind, 0, [...flags, "--repair"]))).toEqual(["extra 2"]);
+    const sql = (table) => `SELECT n, gone FROM ${table} ORDER BY id`;
+    for (const rows of [
+      await s.postgres.query(sql(`${s.name}.t`)),
+      await s.mysql.query(sql(`${s.name}.t`)),
+      query(s.sqlite, sql(`"${s.name}.t"`)),
+      await s.mongodb.client.db(s.name).collection("t").find().sort({ _id: 1 }).toArray(),
+    ])
+      expect(rows.map(({ n, gone }) => `${n} ${gone ? "gone" : "there"}`)).toEqual(["10 there", "20 gone"]);
+  });
 
   it.each(["FULL", "MINIMAL"])("equal the server's own SELECT, with %s images and through DDL", async (image) => {
     const shape = { where: { kind: { $ne: 0 } }, exclude: "password", mask: "phone", rename: { nick: "name" } };

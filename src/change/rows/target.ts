@@ -14,6 +14,8 @@ export interface RowWriteOptions {
    * a delete of a missing row is no misfit, and an update of a missing row is one only if its row is not whole.
    */
   isLoose(ns: string): boolean;
+  /** The changes come from a repair, whose deletes have only a key. A row that they miss is no matter. */
+  isRepair?: boolean;
 }
 
 /** A change that did not fit. Unless its table is loose, the pipeline commits none of the call's work. */

@@ -11,7 +11,7 @@ import type { TableSession } from "./session.js";
 import { keyRow, staleCells } from "./stale-rows.js";
 
 const KEYS_PER_COMMIT = 500;
-const LOOSE = { isLoose: () => true };
+const LOOSE = { isLoose: () => true, isRepair: true };
 
 /** Gives up on the known tables that are wanted. The others show up in the log, or in the snapshot. */
 export async function listWanted(session: TableSession): Promise<void> {
