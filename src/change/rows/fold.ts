@@ -169,6 +169,14 @@ function hasJsonPatch(table: Table, row: Row): boolean {
   return table.columns.some((_, column) => row.jsonPatch?.(column));
 }
 
+/** Whether an update builds on what the target holds, so that it cannot be written loose. */
+export function buildsOnStoredRow(change: RowChange): boolean {
+  const { table, before, after } = change;
+  const row = before && after && rowAfter(change);
+  if (!row || row.isWhole) return false;
+  return identityOf(table, row, table.key) !== identityOf(table, before, table.key) || hasJsonPatch(table, row);
+}
+
 /**
  * Collapses changes to one table that has a key, all of one shape. The steps are applied in order, and there is seldom
  * more than one. In a step, no two nets concern the same key, letter for letter. A change of key is a removal and a new

@@ -1,6 +1,6 @@
 import type { Origin } from "../../change/change.js";
 import type { Effect, RowChange, SchemaChange } from "../../change/rows/change.js";
-import { identityOf, rowAfter } from "../../change/rows/fold.js";
+import { buildsOnStoredRow, rowAfter } from "../../change/rows/fold.js";
 import { type Cell, cellsOf, type Row } from "../../change/rows/row.js";
 import type { TableDefinition } from "../../change/rows/source.js";
 import { splitTableNamespace, type Table, tableNamespace } from "../../change/rows/table.js";
@@ -30,12 +30,9 @@ function namesOf(naming: Naming, namespaces: string[], tables: (Table | undefine
 
 /** What every target would refuse in a table that may lack rows, or hold later states of them. */
 function requireLoose(change: RowChange): void {
-  const { ns, table, before, after } = change;
+  const { ns, table } = change;
   if (table.key.length === 0) throw new NeedsCopy(ns, "it has no key, and changed while it was being copied");
-  const row = before && after && rowAfter(change);
-  if (!row || row.isWhole) return;
-  const moves = identityOf(table, row, table.key) !== identityOf(table, before, table.key);
-  if (moves || table.columns.some((_, place) => row.jsonPatch?.(place)))
+  if (buildsOnStoredRow(change))
     throw new NeedsCopy(ns, "the log holds only part of a change to a row that may be newer already");
 }
 

@@ -1,5 +1,6 @@
 import { type FailureSite, TailraceError } from "../../change/errors.js";
 import type { RowChange } from "../../change/rows/change.js";
+import { buildsOnStoredRow } from "../../change/rows/fold.js";
 import { cellsOf, cellsText, type Row } from "../../change/rows/row.js";
 import type { RowMisfit } from "../../change/rows/target.js";
 import type { StaleRows, Tracked } from "../state.js";
@@ -104,13 +105,26 @@ export class RowBatch {
       ? this.pending.filter(({ ns }) => !this.tracked(ns).isLost)
       : this.pending;
     this.pending = [];
+    if (!this.isPartialHistory) return this.write(changes);
+    // Some changes cannot be written loose. Files give each of them once, so they need not be.
+    const keyless = new Set(changes.filter(({ table }) => table.key.length === 0).map(({ ns }) => ns));
+    let start = 0;
+    for (const [place, change] of changes.entries()) {
+      if (!buildsOnStoredRow(change)) continue;
+      await this.write(changes.slice(start, place), keyless);
+      // By itself, so that if its row is missing nothing else is left out.
+      await this.write([change], new Set([change.ns]));
+      start = place + 1;
+    }
+    await this.write(changes.slice(start), keyless);
+  }
+
+  /** The tables in `exact` are loose only where they may be ahead of the log. */
+  private async write(changes: RowChange[], exact?: ReadonlySet<string>): Promise<void> {
     if (changes.length === 0) return;
-    // Rows without a key cannot be written loose. Files give each of them once, so they need not be.
-    const keyless = new Set(
-      this.isPartialHistory ? changes.filter(({ table }) => table.key.length === 0).map(({ ns }) => ns) : [],
-    );
+    const { session } = this;
     const isLoose = (ns: string): boolean =>
-      keyless.has(ns) ? this.isAhead(this.tracked(ns)) : this.isLoose(this.tracked(ns));
+      exact?.has(ns) ? this.isAhead(this.tracked(ns)) : this.isLoose(this.tracked(ns));
     const { writer, source } = session;
     const refetch = writer.takesWhole && source.data && new Refetch(session, source.data);
     const misfits = await writer.write(refetch?.sift(changes) ?? changes, { isLoose });

@@ -63,6 +63,20 @@ describeWithServers("sync of tables", { mysql: [defaultMysqlVersion], postgres: 
     await s.expectEqual(KINDS);
   });
 
+  it("replays from files a new key in a partial row and a patch of JSON, and counts those of unseen rows", async () => {
+    await s.sql(`CREATE TABLE t (id INT PRIMARY KEY, doc JSON); INSERT INTO t VALUES (9, '{"list": [9]}')`);
+    const from = await s.position();
+    await s.sql(`SET binlog_row_image = MINIMAL /*!80003 , binlog_row_value_options = PARTIAL_JSON */;
+      INSERT INTO t VALUES (1, '{"list": [1, 2, 3], "text": "${"x".repeat(99)}"}'); COMMIT`);
+    const targets = ["sqlite", "postgres", "mongodb"];
+    await s.once(targets, ["--from", from], s.source.binlogs().at(-1));
+    await s.sql(`UPDATE t SET doc = JSON_REMOVE(doc, '$.list[0]') WHERE id = 1; UPDATE t SET id = id + 1;
+      INSERT INTO t VALUES (1, '{}'); DELETE FROM t WHERE id = 10`);
+    const { stdout } = await s.once(targets, ["--json"], s.source.binlogs().at(-1));
+    await s.expectEqual(targets);
+    expect(JSON.parse(stdout).targets.map(({ unmatchedUpdates }) => unmatchedUpdates)).toEqual([1, 1, 1]);
+  });
+
   it("refuses an --until that is before the copy, or that a copy has passed", async () => {
     const early = await s.position();
     await s.sql(table("t"));
