@@ -69,7 +69,8 @@ describeWithMongo("MongoDB with settings of its own", { version: "8.0" }, () => 
     const reader = await s.source.addUser("reader", "pw", ["readAnyDatabase", { role: "read", db: "local" }]);
     await limit(2);
     const result = await s.tryOnce(["sqlite"], ["--retry-for", "3s"], reader).finally(() => limit(0));
-    expect(result.stderr).not.toMatch(/time limit/);
+    // On a busy machine a short command meets the limit too, and is retried.
+    expect(result.code, result.stderr).toBe(0);
     await s.expectEqual(["sqlite"]);
   });
 

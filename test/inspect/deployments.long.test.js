@@ -69,6 +69,11 @@ describeWithServers(
           .db("a")
           .collection("b")
           .insertOne({}, { writeConcern: { w: 1 } });
+      // Until a member has reported a position, its lag is unknown.
+      await set.client
+        .db("a")
+        .collection("b")
+        .insertOne({}, { writeConcern: { w: 2 } });
       await admin(secondary, { configureFailPoint: "rsSyncApplyStop", mode: "alwaysOn" });
       const standing = async () => {
         const [ahead, behind] = (await admin(primary, { replSetGetStatus: 1 })).members;

@@ -148,7 +148,8 @@ export function describeInspecting(version) {
       ]);
     });
 
-    it.skipIf(version === "mariadb")("prints the commands that turn GTIDs on", async () => {
+    // Both have them on by default.
+    it.skipIf(version === "mariadb" || version === "9.6")("prints the commands that turn GTIDs on", async () => {
       await sql(complaint(await check({ source }), "GTIDs", "note").fix.replace(/--.*/g, ""));
       expect(await sql("SELECT @@gtid_mode AS mode")).toEqual([{ mode: "ON" }]);
     });

@@ -134,7 +134,11 @@ export function describeBinlogOnDisk(version, gtids) {
       expect(bookmarkOf({ sqlite: s.file("direct.db") })).toEqual(archived);
 
       const rows = await s.sql("SELECT * FROM t");
-      const args = ["--no-defaults", ...(s.source.isMariadb ? [] : ["--skip-gtids"]), ...filesOf(folder())];
+      const args = [
+        "--no-defaults",
+        s.source.isMariadb ? "--skip-gtid-strict-mode" : "--skip-gtids",
+        ...filesOf(folder()),
+      ];
       const { stdout } = expectSuccess(await startProgram(s.source.program("mysqlbinlog"), args).exited);
       await s.sql(`DROP DATABASE ${s.name}`);
       expectSuccess(await startProgram(s.source.program("mysql"), s.source.clientArgs, { input: stdout }).exited);
@@ -222,7 +226,7 @@ export function describeBinlogOnDisk(version, gtids) {
       await expectRefusal(archiveOnce(s.source.uri, folder()), 3, /reset.*another folder/);
       const running = s.start(["sqlite"], ["--relay", "1GB", "--resync"]);
       await running.waitFor(/following/);
-      await fetched(20);
+      await fetched(20).catch((error) => expect.fail(`${error.message}\n${running.stderr}`));
       await s.becomesEqual(["sqlite"]);
       await running.kill();
       expectFailure(await s.tryOnce(["sqlite"], [], folder()), 2, /another history/);

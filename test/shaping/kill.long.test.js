@@ -14,6 +14,7 @@ describeWithServers("shaped documents under SIGKILL", { mongodb: true }, () => {
     const { failures } = await runCampaign({
       ...{ source: "mongodb", targets: ["sqlite", "jsonl"], seed: 7, kinds: ["kill"], faults: 10, read: "oplog" },
       flags: ["--config", file("config.json")],
+      isShaped: true,
       writes: { without: ["timeSeries", "timeSeriesChange"] },
     });
     expect(failures).toEqual([]);

@@ -131,7 +131,9 @@ export function documentCases(s, { rounds, hasPreImages = true }) {
     expect(inserts.warning).toContain(`is only a part of one command, which made ${600 - inserts.undone} more changes`);
     expect(updates.warning).toMatch(/may be only a part of one updateMany: \w+\.items has 2 more updates/);
     expect(deletes.warning).toContain(`deleteMany: ${s.name}.items has ${25 - deletes.undone} more deletes`);
-    expect(deletes.warning).toContain(`from ${positionOf("delete", 0)} to ${positionOf("delete", 24)}:`);
+    // A batched delete does not keep the order of the keys.
+    const many = lines.filter(({ op, key }) => op === "delete" && key._id < 25);
+    expect(deletes.warning).toContain(`from ${many[0].position} to ${many.at(-1).position}:`);
     expect(whole).toEqual([{ undone: 1 }, { undone: 2 }]);
     const advised = /--from \d+:\d+ --until \d+:\d+/.exec(deletes.warning)[0].split(" ");
     expect(expectSuccess(await undo(s, advised)).stdout.match(/\n/g)).toHaveLength(25);

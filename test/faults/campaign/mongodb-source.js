@@ -193,7 +193,7 @@ export class MongodbSource {
 
   async differences(kind, place, { wasResynced }) {
     const [{ client }, options] = [this.server, { select: this.select }];
-    const repeats = () => (wasResynced ? [] : oracle.repeatedLines(place));
+    const repeats = () => (wasResynced ? [] : oracle.repeatedLines(place, { isShaped: this.options.isShaped }));
     const compare = {
       mongodb: () => oracle.compareMongo(client, place.client, options),
       mysql: () => compareMysql(client, place, options),

@@ -30,19 +30,21 @@ export async function compareJsonl(source, path, options) {
 
 /**
  * The lines that are in the file twice. The changes of a transaction share a position, so one of them may rightly
- * come again, but only after another change to the same key has undone it.
+ * come again, but only after another change to the same key has undone it. A shape reads an updated document
+ * from the source, which may give the same `replace` for each part of one transaction.
  */
-export function repeatedLines(path) {
+export function repeatedLines(path, { isShaped = false } = {}) {
   const firstSeen = new Map();
   const repeats = [];
   let run = {};
-  const faults = forEachLine(path, ({ ns, key, position, transaction }, text, number) => {
+  const faults = forEachLine(path, ({ op, ns, key, position, transaction }, text, number) => {
     if (run.position !== position) run = { position, start: number, latest: new Map() };
     const record = `${ns} ${keyOf(key)}`;
     const earlier = firstSeen.get(text);
     const redone = transaction !== undefined && earlier >= run.start && run.latest.get(record) !== text;
+    const reread = isShaped && op === "replace" && earlier >= run.start;
     if (earlier === undefined) firstSeen.set(text, number);
-    else if (!redone) repeats.push(`line ${number} repeats line ${earlier}: ${text.slice(0, 200)}`);
+    else if (!redone && !reread) repeats.push(`line ${number} repeats line ${earlier}: ${text.slice(0, 200)}`);
     run.latest.set(record, text);
   });
   return [...faults, ...repeats];
