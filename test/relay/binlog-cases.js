@@ -226,7 +226,9 @@ export function describeBinlogOnDisk(version, gtids) {
       await expectRefusal(archiveOnce(s.source.uri, folder()), 3, /reset.*another folder/);
       const running = s.start(["sqlite"], ["--relay", "1GB", "--resync"]);
       await running.waitFor(/following/);
-      await fetched(20).catch((error) => expect.fail(`${error.message}\n${running.stderr}`));
+      // It begins anew at the target's checkpoint, so it would lack a row that the target got first.
+      await running.waitFor(/fetching again/);
+      await fetched(20);
       await s.becomesEqual(["sqlite"]);
       await running.kill();
       expectFailure(await s.tryOnce(["sqlite"], [], folder()), 2, /another history/);
