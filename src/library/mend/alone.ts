@@ -19,7 +19,7 @@ const KEPT = [
 /** Someone is waiting. */
 const RETRY_FOR = "1m";
 
-export interface Lookout {
+interface PipelineChecks {
   isAttended(): boolean;
   /** With another state folder. Solr in mongo-connector's layout keeps its checkpoint in the pipeline's own. */
   findsCheckpoint(state: string): Promise<boolean>;
@@ -51,7 +51,7 @@ export async function mendAlone(
   options: SyncOptions,
   checkpoint: Checkpoint | undefined,
   work: Repair[],
-  { isAttended, findsCheckpoint }: Lookout,
+  { isAttended, findsCheckpoint }: PipelineChecks,
 ): Promise<void> {
   const requests: Request[] = [{ work, answer: () => requests.pop() }];
   const inbox: Inbox = { pending: () => [...requests], close: () => {} };
