@@ -8,6 +8,11 @@ import { createIndex } from "./shelf.js";
 
 const ID_BYTES = 512;
 const PAGE = 10_000;
+/**
+ * An index that nobody searches is not refreshed, unless it has an interval of its own. The next search, or the end
+ * of the run, would then wait for one thread to write out a whole backlog.
+ */
+const MOST_UNREFRESHED = 12_000_000;
 const EXACT_TYPES = /^(byte|short|integer|long|unsigned_long|keyword)$/;
 /** Faults of the index or the cluster that come as 400, as those of a document do. */
 const NOT_THE_DOCUMENTS_FAULT = /^(index_closed|invalid_index_name|validation|action_request_validation)_exception$/;
@@ -46,6 +51,8 @@ export class OpenSearch implements Dialect {
   private readonly preparing = new Limiter(1);
   /** Indices that acknowledge a write before it is on disk. */
   private readonly lazy = new Set<string>();
+  /** For each namespace whose index has no refresh interval, the characters sent since it was refreshed. */
+  private readonly unrefreshed = new Map<string, { size: number }>();
   private nextRefresh: NodeJS.Timeout | undefined;
 
   constructor(
@@ -85,6 +92,8 @@ export class OpenSearch implements Dialect {
       await this.create(index, ns);
       const settings = Object.values((await this.describe(index)) ?? {}).map((found) => found.settings);
       if (settings.some((each) => /async/i.test(each["index.translog.durability"] ?? ""))) this.lazy.add(index);
+      if (this.visibility === "core" && !settings.some((each) => "index.refresh_interval" in each))
+        this.unrefreshed.set(ns, { size: 0 });
       this.actions.set(ns, this.action(index));
     });
   }
@@ -98,6 +107,7 @@ export class OpenSearch implements Dialect {
     const index = this.names.of(ns);
     const found = await this.describe(index);
     this.actions.delete(ns);
+    this.unrefreshed.delete(ns);
     this.lazy.delete(index);
     if (found?.[index]?.mappings._meta?.tailrace !== undefined) await this.http.find("DELETE", pathOf(index));
     else if (found) await this.empty(index);
@@ -152,6 +162,8 @@ export class OpenSearch implements Dialect {
     if (id === "" || (id.length * 3 > ID_BYTES && Buffer.byteLength(id) > ID_BYTES))
       return { refused: `an id must have from 1 to ${ID_BYTES} bytes.` };
     const action = `${this.actions.get(ns)}${JSON.stringify(id)}}}\n`;
+    const unrefreshed = this.unrefreshed.get(ns);
+    if (unrefreshed) unrefreshed.size += json?.length ?? id.length;
     return json ? `{"index"${action}${json}\n` : `{"delete"${action}`;
   }
 
@@ -183,6 +195,12 @@ export class OpenSearch implements Dialect {
     for (const index of this.lazy) {
       const { _shards } = await this.http.json<{ _shards: { failed: number } }>("POST", `${pathOf(index)}/_flush`);
       if (_shards.failed > 0) throw this.http.failure(503, `some shards of ${index} were not flushed`);
+    }
+    for (const [ns, unrefreshed] of this.unrefreshed) {
+      if (unrefreshed.size < MOST_UNREFRESHED) continue;
+      unrefreshed.size = 0;
+      // Writing goes on meanwhile, and shows any fault of the server.
+      this.refresh(this.names.of(ns)).catch(() => {});
     }
     if (this.visibility === "each") await this.publish();
     if (typeof this.visibility !== "number") return;
