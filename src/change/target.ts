@@ -93,6 +93,8 @@ export interface Target {
    * renamed may not. `dropDatabase` and `dropViews` come after a `drop` for each thing in them that is ours.
    */
   alter(change: DdlChange): Promise<void>;
+  /** A hint that no backlog lies behind the next batch, so work that was put off for one can begin. */
+  nearsEnd?: (() => Promise<void>) | undefined;
   /** The overlap is over, and the data is that of one position. Finishes what had to wait for this. */
   settle(): Promise<void>;
   /** At a cutover: puts in force what was held back while the source was in charge. It may be called again. */

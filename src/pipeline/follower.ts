@@ -84,7 +84,7 @@ export abstract class Follower<Session extends Ledger, Item extends { op: string
       const batch = await queue.take(toBeat(POLL_MS)).catch((error) => this.saveAndThrow(error));
       // A commit of the copy must not come in the middle of a transaction, so a large one waits as well.
       if (flow && (flow.isOver || (batch && !(batch.bookmark && this.mayPass(batch, flow.without))))) return "copy";
-      if (batch) await session.turns.run(() => gauges.writing(() => this.apply(batch)));
+      if (batch) await session.turns.run(() => gauges.writing(() => this.apply(batch, queue.wasFull)));
       if (this.isInTransaction) continue;
       const outcome = batch && !isOnDetour && (await this.betweenTransactions());
       if (performance.now() - this.heardAt >= IDLE_MS) session.onProgress();
@@ -117,13 +117,14 @@ export abstract class Follower<Session extends Ledger, Item extends { op: string
     this.savedAt = performance.now();
   }
 
-  private async apply(batch: Chunk<Item>): Promise<void> {
+  private async apply(batch: Chunk<Item>, isInBacklog: boolean): Promise<void> {
     const { checkpoint, progress, gauges } = this.session;
     const { changes, bookmark } = batch;
     const [first] = changes;
     this.heardAt = performance.now();
     if (first) {
       gauges.reach(first.origin.time);
+      if (!isInBacklog) await this.session.target.nearsEnd?.();
       await this.applyChanges(first, changes).catch((error) => {
         this.session.stops.blame(error, changes, !this.savesParts);
         // Of a batch of records, only the target can know which one failed.

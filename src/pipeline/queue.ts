@@ -9,6 +9,8 @@ const GATHER_MS = 250;
 export class BatchQueue<Item extends { op: string; origin: Origin }> {
   operations = 0;
   bytes = 0;
+  /** Whether the reader was waiting for room when the last batch was taken. */
+  wasFull = false;
   private readonly chunks: Chunk<Item>[] = [];
   private outcome: { error?: unknown } | undefined;
   private isClosed = false;
@@ -26,7 +28,7 @@ export class BatchQueue<Item extends { op: string; origin: Origin }> {
     try {
       for await (const chunk of source) {
         this.push(chunk);
-        while (!this.isClosed && (this.operations >= this.limits.operations || this.bytes >= this.limits.bytes)) {
+        while (!this.isClosed && this.isFull) {
           await new Promise<void>((resolve) => {
             this.wakeReader = resolve;
           });
@@ -38,6 +40,10 @@ export class BatchQueue<Item extends { op: string; origin: Origin }> {
       this.outcome = { error };
     }
     this.wakeTaker();
+  }
+
+  private get isFull(): boolean {
+    return this.operations >= this.limits.operations || this.bytes >= this.limits.bytes;
   }
 
   private push(chunk: Chunk<Item>): void {
@@ -81,6 +87,7 @@ export class BatchQueue<Item extends { op: string; origin: Origin }> {
       });
     }
     await this.gather();
+    this.wasFull = this.isFull;
     const batch = this.chunks.shift();
     if (!batch && this.outcome && "error" in this.outcome) throw this.outcome.error;
     this.operations -= batch?.changes.length ?? 0;

@@ -36,6 +36,7 @@ export class ShapedTarget implements Target {
   readonly deployment: Target["deployment"];
   readonly reader: Target["reader"];
   readonly handOver: Target["handOver"];
+  readonly nearsEnd: Target["nearsEnd"];
   readonly rows?: () => Promise<RowWriter>;
 
   constructor(
@@ -50,6 +51,7 @@ export class ShapedTarget implements Target {
     this.deployment = inner.deployment;
     this.reader = inner.reader && new ShapedReader(inner.reader, shapes, reporter);
     this.handOver = inner.handOver?.bind(inner);
+    this.nearsEnd = inner.nearsEnd?.bind(inner);
     const rows = inner.rows?.bind(inner);
     if (rows) this.rows = async () => shapedWriter(await rows(), shapes, reporter);
   }

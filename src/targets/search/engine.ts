@@ -77,6 +77,8 @@ export interface Dialect {
   outcomes(reply: Reply, count: number): Promise<Outcome[] | { refused: string }>;
   /** Makes all that is done durable. */
   flush(): Promise<void>;
+  /** As `Target.nearsEnd`. */
+  nearsEnd?(): void;
   /** Shows all that is done to searches. */
   publish(): Promise<void>;
 }

@@ -185,6 +185,10 @@ export class SearchTarget implements Target {
     this.ids.delete(ns);
   }
 
+  async nearsEnd(): Promise<void> {
+    this.dialect.nearsEnd?.();
+  }
+
   async settle(): Promise<void> {}
 
   async commit(state: StateChanges): Promise<void> {

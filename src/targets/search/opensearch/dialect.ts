@@ -8,11 +8,7 @@ import { createIndex } from "./shelf.js";
 
 const ID_BYTES = 512;
 const PAGE = 10_000;
-/**
- * An index that nobody searches is not refreshed, unless it has an interval of its own. The next search, or the end
- * of the run, would then wait for one thread to write out a whole backlog.
- */
-const MOST_UNREFRESHED = 12_000_000;
+const WORTH_A_REFRESH = 10_000_000;
 const EXACT_TYPES = /^(byte|short|integer|long|unsigned_long|keyword)$/;
 /** Faults of the index or the cluster that come as 400, as those of a document do. */
 const NOT_THE_DOCUMENTS_FAULT = /^(index_closed|invalid_index_name|validation|action_request_validation)_exception$/;
@@ -196,12 +192,6 @@ export class OpenSearch implements Dialect {
       const { _shards } = await this.http.json<{ _shards: { failed: number } }>("POST", `${pathOf(index)}/_flush`);
       if (_shards.failed > 0) throw this.http.failure(503, `some shards of ${index} were not flushed`);
     }
-    for (const [ns, unrefreshed] of this.unrefreshed) {
-      if (unrefreshed.size < MOST_UNREFRESHED) continue;
-      unrefreshed.size = 0;
-      // Writing goes on meanwhile, and shows any fault of the server.
-      this.refresh(this.names.of(ns)).catch(() => {});
-    }
     if (this.visibility === "each") await this.publish();
     if (typeof this.visibility !== "number") return;
     this.nextRefresh ??= setTimeout(() => {
@@ -209,6 +199,19 @@ export class OpenSearch implements Dialect {
       // A fault of the server shows at the next write.
       this.publish().catch(() => {});
     }, this.visibility).unref();
+  }
+
+  /**
+   * An index with no refresh interval keeps a backlog in its buffers, and the next search waits while one thread writes
+   * them out. Begun now, that work is shared by the threads that take the last requests.
+   */
+  nearsEnd(): void {
+    for (const [ns, unrefreshed] of this.unrefreshed) {
+      if (unrefreshed.size < WORTH_A_REFRESH) continue;
+      unrefreshed.size = 0;
+      // A fault of the server shows in those requests.
+      this.refresh(this.names.of(ns)).catch(() => {});
+    }
   }
 
   async publish(): Promise<void> {
