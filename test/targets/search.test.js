@@ -50,6 +50,25 @@ describeWithServers("search targets", { mongodb: true, search: BOTH }, () => {
     expect((await hits(`${s.name}.items`))[5000]).toEqual({ n: 1 });
   });
 
+  it("begins a refresh before a backlog ends, unless the index has an interval of its own", async () => {
+    const indices = { idle: { "search.idle.after": "0s" }, never: { refresh_interval: "-1" } };
+    const names = Object.keys(indices);
+    const refreshes = async (name) =>
+      (await s.opensearch.json("GET", `/${s.name}.${name}/_stats`))._all.primaries.refresh.external_total;
+    for (const name of names) await s.db.createCollection(name);
+    await s.once(["opensearch"]);
+    for (const name of names) await s.opensearch.text("PUT", `/${s.name}.${name}/_settings`, indices[name]);
+    for (const name of names)
+      await s.db.collection(name).insertMany(range(110, (_id) => ({ _id, text: "x".repeat(100_000) })));
+    for (let _id = 1000; _id < 1025; _id++) await s.db.collection("small").insertOne({ _id });
+    const before = await Promise.all(names.map(refreshes));
+    await s.once(["opensearch"], ["--batch-ops", "20"]);
+    const after = await Promise.all(names.map(refreshes));
+    // One for each is at the end of the run.
+    expect(after.map((count, at) => count - before[at])).toEqual([2, 1]);
+    await s.expectEqual(["opensearch"]);
+  });
+
   it("writes ids and values as plain text, with every digit", async () => {
     const uuid = "0f8fad5b-d9cb-469f-a165-70867728950e";
     const hex = "0123456789abcdef01234567";
