@@ -1,4 +1,4 @@
-// A catch-up and a copy into PostgreSQL or SQLite, beside a bulk load of the records that both end with.
+// A catch-up and a copy into PostgreSQL or SQLite, beside a bulk load of the final records, and of the differences.
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { DatabaseSync } from "@photostructure/sqlite";
@@ -7,7 +7,24 @@ import { inTurn, measureCommand, PEER, startMeter } from "./measure.js";
 import { assertNone } from "./sources.js";
 import { onStage } from "./stage.js";
 
-/** `readOut` gives a table's records, ready to send, and `load` makes the same table of them, indexes last. */
+/** What turns one list of records into another, in the order of the lists. A record's first value is its key. */
+function differences(before, after) {
+  const gone = new Map(before.map((row) => [row[0], String(row)]));
+  const [added, changed] = [[], []];
+  for (const row of after) {
+    if (!gone.has(row[0])) added.push(row);
+    else if (gone.get(row[0]) !== String(row)) changed.push(row);
+    gone.delete(row[0]);
+  }
+  return { added, changed, removed: [...gone.keys()] };
+}
+
+const linesOf = ({ chunks }) => Buffer.concat(chunks).toString().trimEnd().split("\n");
+
+/**
+ * `readOut` gives a table's records, ready to send, and `load` makes the same table of them, indexes last.
+ * `prepareUpdate` gives a function that writes the differences between two such lists, in one transaction.
+ */
 export const POSTGRES = {
   name: "PostgreSQL",
   peer: "COPY",
@@ -19,14 +36,16 @@ export const POSTGRES = {
     const client = await server.connect();
     const chunks = await client.query(copyTo("COPY bench.orders TO STDOUT")).toArray();
     await client.end();
-    const [{ columns, key }] = await server.query(`SELECT min(quote_ident(attname)) FILTER (WHERE attnum = 1) AS key,
+    const [{ columns, key, assignments }] =
+      await server.query(`SELECT min(quote_ident(attname)) FILTER (WHERE attnum = 1) AS key,
+      string_agg(format('%1$I = c.%1$I', attname), ', ') FILTER (WHERE attnum > 1) AS assignments,
       string_agg(format('%I %s', attname, format_type(atttypid, atttypmod)), ', ' ORDER BY attnum) AS columns
       FROM pg_attribute WHERE attrelid = 'bench.orders'::regclass AND attnum > 0`);
     const indexes = await server.query(`SELECT pg_get_indexdef(indexrelid) AS sql FROM pg_index
       WHERE indrelid = 'bench.orders'::regclass AND NOT indisprimary`);
-    return { columns, key, indexes: indexes.map(({ sql }) => sql), chunks };
+    return { columns, key, assignments, indexes: indexes.map(({ sql }) => sql), chunks };
   },
-  textOf: ({ chunks }) => Buffer.concat(chunks).toString().split("\n").sort().join("\n"),
+  textOf: (records) => linesOf(records).sort().join("\n"),
   async load(server, { columns, key, indexes, chunks }) {
     const client = await server.connect();
     await client.query(`CREATE SCHEMA bench; CREATE TABLE bench.orders (${columns})`);
@@ -34,7 +53,26 @@ export const POSTGRES = {
     await client.query([`ALTER TABLE bench.orders ADD PRIMARY KEY (${key})`, ...indexes].join(";"));
     await client.end();
   },
+  prepareUpdate(before, after) {
+    const { key, assignments } = after;
+    const rowsOf = (records) => linesOf(records).map((line) => line.split("\t"));
+    const { added, changed, removed } = differences(rowsOf(before), rowsOf(after));
+    const copies = Object.entries({ changed, "bench.orders": added }).map(([table, rows]) => {
+      return [`COPY ${table} FROM STDIN`, Buffer.from(rows.map((row) => `${row.join("\t")}\n`).join(""))];
+    });
+    return async (server) => {
+      const client = await server.connect();
+      await client.query("BEGIN; CREATE TEMPORARY TABLE changed (LIKE bench.orders)");
+      await client.query(`DELETE FROM bench.orders WHERE ${key} = ANY ($1)`, [removed]);
+      for (const [sql, data] of copies) await pipeline(Readable.from([data]), client.query(copyFrom(sql)));
+      await client.query(`UPDATE bench.orders t SET ${assignments}
+        FROM changed c WHERE t.${key} = c.${key}; COMMIT`);
+      await client.end();
+    };
+  },
 };
+
+const BEGIN_IN_SQLITE = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; BEGIN";
 
 export const SQLITE = {
   name: "SQLite",
@@ -47,18 +85,37 @@ export const SQLITE = {
     const file = new DatabaseSync(path);
     const sql = "SELECT sql FROM sqlite_schema WHERE tbl_name = 'bench.orders' AND sql NOTNULL ORDER BY type DESC";
     const [table, ...indexes] = Array.from(file.prepare(sql).all(), (row) => row.sql);
-    const rows = file.prepare('SELECT * FROM "bench.orders"').all().map(Object.values);
+    const found = file.prepare('SELECT * FROM "bench.orders"').all();
     file.close();
-    return { table, indexes, rows };
+    return { table, indexes, names: Object.keys(found[0]), rows: found.map(Object.values) };
   },
   textOf: ({ rows }) => rows.map(String).sort().join("\n"),
   load(path, { table, indexes, rows }) {
     const file = new DatabaseSync(path);
-    file.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; BEGIN; ${table}`);
+    file.exec(`${BEGIN_IN_SQLITE}; ${table}`);
     const insert = file.prepare(`INSERT INTO "bench.orders" VALUES (${rows[0].map(() => "?")})`);
     for (const row of rows) insert.run(...row);
     file.exec([...indexes, "COMMIT"].join(";"));
     file.close();
+  },
+  prepareUpdate(before, { names: [key, ...others], rows }) {
+    const { added, changed, removed } = differences(before.rows, rows);
+    const set = others.map((name) => `"${name}" = ?`);
+    const statements = [
+      [`DELETE FROM "bench.orders" WHERE "${key}" = ?`, removed.map((id) => [id])],
+      [`UPDATE "bench.orders" SET ${set} WHERE "${key}" = ?`, changed.map(([id, ...rest]) => [...rest, id])],
+      [`INSERT INTO "bench.orders" VALUES (${rows[0].map(() => "?")})`, added],
+    ];
+    return (path) => {
+      const file = new DatabaseSync(path);
+      file.exec(BEGIN_IN_SQLITE);
+      for (const [sql, runs] of statements) {
+        const statement = file.prepare(sql);
+        for (const values of runs) statement.run(...values);
+      }
+      file.exec("COMMIT");
+      file.close();
+    };
   },
 };
 
@@ -67,7 +124,7 @@ export function intoWarehouse(size, runNumber, from, to) {
     const { folder } = stage;
     const source = await from.start(stage);
     const targets = {};
-    for (const name of ["model", "rival", "catchUp", "copy"]) targets[name] = await to.open(stage, name);
+    for (const name of ["model", "rival", "net", "catchUp", "copy"]) targets[name] = await to.open(stage, name);
     const sync = (name) => {
       const { uri, servers } = targets[name];
       const args = ["sync", source.uri, uri, "--once", "--state", folder.file(`state-${name}`)];
@@ -76,27 +133,34 @@ export function intoWarehouse(size, runNumber, from, to) {
 
     await from.preload(source, size.documents);
     await sync("catchUp");
+    const before = await to.readOut(targets.catchUp.place);
+    await to.load(targets.net.place, before);
     await from.writeBacklog(source, size);
     // The peer gets its records in the target's own form, made before its clock starts.
     await sync("model");
     const records = await to.readOut(targets.model.place);
+    const update = to.prepareUpdate(before, records);
 
     const settled = (contend) => async () => {
       await from.settle(source);
       for (const target of Object.values(targets)) await target.settle();
       return contend();
     };
-    const { rival, catchUp, copy } = await inTurn(runNumber, {
-      rival: settled(async () => {
-        const stop = await startMeter({ ...targets.rival.servers, peer: PEER });
-        await to.load(targets.rival.place, records);
-        return { name: to.peer, ...(await stop()) };
-      }),
+    const direct = (name, { servers, place }, write) =>
+      settled(async () => {
+        const stop = await startMeter({ ...servers, peer: PEER });
+        await write(place);
+        return { name, ...(await stop()) };
+      });
+    const { rival, net, catchUp, copy } = await inTurn(runNumber, {
+      rival: direct(to.peer, targets.rival, (place) => to.load(place, records)),
+      net: direct("Only the differences", targets.net, update),
       catchUp: settled(() => sync("catchUp")),
       copy: settled(() => sync("copy")),
     });
-    const loaded = await to.readOut(targets.rival.place);
-    if (to.textOf(loaded) !== to.textOf(records)) throw new Error("The peer's table lacks some of what it was given.");
+    for (const name of ["rival", "net"])
+      if (to.textOf(await to.readOut(targets[name].place)) !== to.textOf(records))
+        throw new Error(`The table of the peer "${name}" differs from what it was given.`);
     for (const name of ["model", "catchUp", "copy"])
       assertNone(await from.compare[to.name](source, targets[name].place), `The target "${name}"`);
 
@@ -104,8 +168,10 @@ export function intoWarehouse(size, runNumber, from, to) {
     const { documents, operations } = size;
     const backlog = `${operations} operations on ${documents} records`;
     const count = Math.round(documents + 0.3 * operations);
+    const caughtUp = { title: `Catch-up, ${route}: ${backlog}`, count: operations, unit: "operations" };
     return [
-      { title: `Catch-up, ${route}: ${backlog}`, count: operations, unit: "operations", rival, tailrace: catchUp },
+      { ...caughtUp, rival, tailrace: catchUp },
+      { ...caughtUp, rival: net, tailrace: catchUp },
       { title: `Copy, ${route}: about ${count} records`, count, unit: "records", rival, tailrace: copy },
     ];
   });
