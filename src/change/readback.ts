@@ -24,6 +24,8 @@ export interface Readback<Item> {
   idOf(key: Item): string;
   /** A key that may have this id. The caller checks that with `idOf`, and takes an error for none. */
   keyOf(id: string): Item | undefined;
+  /** Where keys of several types share an id: all of them, or none if they cannot be told. Only after `keyOf` gave one. */
+  allKeysOf?: ((id: string) => Item[]) | undefined;
   /**
    * What the target is to hold for each record, if anything. With `isScanned`, the records are from the source's own
    * copy and are compared with `scan`. Otherwise they are compared with `lookUp`.

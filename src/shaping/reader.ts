@@ -21,6 +21,7 @@ interface Mapping<Item> {
 
 function through<Item>(inner: Readback<Item>, { keepDeleted }: Shape, mapping: Mapping<Item>): Readback<Item> {
   const isKept = (entry: Entry): boolean => (inner.fieldsOf(entry).get(keepDeleted as string) ?? "null") !== "null";
+  const { allKeysOf } = inner;
   async function* living(pages: AsyncIterable<Entry[]>): AsyncGenerator<Entry[]> {
     for await (const page of pages) yield keepDeleted ? page.filter((entry) => !isKept(entry)) : page;
   }
@@ -32,6 +33,7 @@ function through<Item>(inner: Readback<Item>, { keepDeleted }: Shape, mapping: M
       const key = inner.keyOf(id);
       return key && mapping.sourceKey(key);
     },
+    allKeysOf: allKeysOf && ((id) => allKeysOf(id).map(mapping.sourceKey)),
     async expect(records, isScanned) {
       const shaped: (Item | undefined)[] = [];
       for (const record of records) shaped.push(await mapping.record(record));

@@ -74,9 +74,13 @@ export class Subject<Item> extends Pair<Item> {
     const others: string[] = [];
     for await (const entries of this.isAbsent ? [] : copy.scan(size))
       for (const { id } of entries) if (!ids.has(id)) others.push(id);
-    const keys = others.flatMap((id) => this.keyOf(id) ?? []) as Item[];
+    const candidates = others.map((id) => {
+      const key = this.keyOf(id);
+      return key === undefined ? [] : (copy.allKeysOf?.(id) ?? [key]);
+    });
+    const keys = candidates.flatMap((all) => all.slice(0, 1));
     for (const key of keys) ids.add(copy.idOf(key));
-    for await (const { record, entry } of this.inSource(keys)) noteSource(record, entry);
+    for await (const { record, entry } of this.inSource(candidates.flat())) noteSource(record, entry);
     await noteTarget(keys);
   }
 

@@ -13,6 +13,18 @@ const LOOKS = [
   /^(True|False|None|nan|-?inf|b['"].*|\d{4}-\d\d-\d\d \d\d:.*|(Timestamp|M..Key|DBRef)\(.*\))$/s,
 ];
 
+const lookOf = (id: string): number => LOOKS.findIndex((pattern) => pattern.test(id));
+
+function secondType(change: RecordChange, type: string, known: string): TailraceError {
+  return new TailraceError(
+    "stopped",
+    `This _id is ${type}, and another in the collection is ${known} that looks alike. In a search index every ` +
+      "id is text, so one document could overwrite the other.",
+    "Give the collection's keys one type and copy again with --resync, or leave it out with --exclude.",
+    siteOf(change),
+  );
+}
+
 const areTypes = listOf((type) => type === null || isText(type));
 
 /**
@@ -31,29 +43,35 @@ export class Ids {
     this.types = readStored(memory.notes.get(noteOf(ns)) ?? "[]", `The target's note of the keys of ${ns}`, areTypes);
   }
 
+  /** For a document that is written. */
   of(change: RecordChange): string {
     const [id, type] = this.layout.idAndType(change);
-    const look = LOOKS.findIndex((pattern) => pattern.test(id));
+    const look = lookOf(id);
     const known = this.types[look];
     if (look < 0 || known === type) return id;
-    if (known) {
-      throw new TailraceError(
-        "stopped",
-        `This _id is ${type}, and another in the collection is ${known} that looks alike. In a search index every ` +
-          "id is text, so one document could overwrite the other.",
-        "Give the collection's keys one type and copy again with --resync, or leave it out with --exclude.",
-        siteOf(change),
-      );
-    }
+    if (known) throw secondType(change, type, known);
     this.types[look] = type;
     this.isChanged = true;
     return id;
   }
 
-  /** Whether `of` would give this id, and not stop. It remembers nothing. */
-  wouldGive(change: RecordChange, wanted: string): boolean {
+  /** For a document that is removed. Its type is not remembered, since a repair guesses it from the id. */
+  ofRemoved(change: RecordChange): string {
     const [id, type] = this.layout.idAndType(change);
-    return id === wanted && (this.types[LOOKS.findIndex((pattern) => pattern.test(id))] ?? type) === type;
+    const known = this.types[lookOf(id)] ?? type;
+    if (known !== type) throw secondType(change, type, known);
+    return id;
+  }
+
+  /** Whether this key would not stop the pipeline. It remembers nothing. */
+  admits(change: RecordChange): boolean {
+    const [id, type] = this.layout.idAndType(change);
+    return (this.types[lookOf(id)] ?? type) === type;
+  }
+
+  /** Whether this id may be that of a key which is no string. */
+  mayBeOtherThanText(id: string): boolean {
+    return lookOf(id) >= 0 && this.types[lookOf(id)] !== "a string";
   }
 
   /** Comes before the ids are written. */

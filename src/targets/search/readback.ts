@@ -66,19 +66,32 @@ function readback<Item>(holdings: Holdings, mapping: Mapping<Item>): Readback<It
 function keysLike(id: string): string[] {
   const text = JSON.stringify(id);
   if (/^[0-9a-f]{24}$/.test(id)) return [`{"$oid":${text}}`, text];
-  if (/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id)) return [`{"$uuid":${text}}`, text];
+  if (/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id)) {
+    const base64 = Buffer.from(id.replaceAll("-", ""), "hex").toString("base64");
+    return [`{"$uuid":${text}}`, text, `{"$binary":{"base64":"${base64}","subType":"03"}}`];
+  }
+  if (/^-?\d{1,17}(\.\d{1,17})?$/.test(id) && readTree(id)) return [id, text, `{"$numberDecimal":${text}}`];
   return !/^["[]/.test(id) && readTree(id) !== undefined ? [id, text] : [text];
 }
 
 export function documentReadback(ns: string, holdings: Holdings, layout: Layout, ids: Ids): Readback<Buffer> {
-  return readback(holdings, {
-    idOf: (key) => layout.idAndType(asChange(ns, key))[0],
-    keyOf: (id) =>
-      keysLike(id)
-        .map(parseKey)
-        .find((key) => key && ids.wouldGive(asChange(ns, key), id)),
-    json: (document) => layout.json(ns, document),
-  });
+  const idOf = (key: Buffer): string => layout.idAndType(asChange(ns, key))[0];
+  const keysWith = (id: string): Buffer[] =>
+    keysLike(id)
+      .flatMap((json) => parseKey(json) ?? [])
+      .filter((key) => idOf(key) === id);
+  return {
+    ...readback(holdings, {
+      idOf,
+      keyOf: (id) => keysWith(id).find((key) => ids.admits(asChange(ns, key))),
+      json: (document) => layout.json(ns, document),
+    }),
+    allKeysOf(id) {
+      const keys = keysWith(id);
+      // What Python wrote for a date, say, is not read back into a key.
+      return keys.length === 1 && ids.mayBeOtherThanText(id) ? [] : keys;
+    },
+  };
 }
 
 export function rowReadback(ns: string, holdings: Holdings, table: Table): Readback<Row> {

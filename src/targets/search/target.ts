@@ -128,7 +128,19 @@ export class SearchTarget implements Target {
   }
 
   private operation(change: RecordChange, document: Buffer | undefined): DocumentOperation {
-    return new DocumentOperation(change, this.idsOf(change.ns).of(change), document, this.layout);
+    const ids = this.idsOf(change.ns);
+    return new DocumentOperation(change, document ? ids.of(change) : ids.ofRemoved(change), document, this.layout);
+  }
+
+  /** A repair writes as in an overlap, and its guess at a key may be older than the first key of the true type. */
+  private removal(change: RecordChange, overlap: boolean): DocumentOperation[] {
+    const { ns, keyText } = change;
+    if (!overlap || this.idsOf(ns).admits(change)) return [this.operation(change, undefined)];
+    this.context.reporter.warn(
+      `${ns}: the _id ${keyText} is not removed, since its id may be that of a key of another type. ` +
+        "`tailrace verify` shows whether a document is left over.",
+    );
+    return [];
   }
 
   /** Gives those whose ids belong to another namespace. With `mayLag`, the server may still be at work afterwards. */
@@ -160,19 +172,22 @@ export class SearchTarget implements Target {
 
   private netOperations(changes: RecordChange[], overlap: boolean, misfits: Misfit[]): DocumentOperation[] {
     const operations: DocumentOperation[] = [];
+    const removed: RecordChange[] = [];
+    const idOf = (change: RecordChange): string => this.layout.idAndType(change)[0];
     for (const net of [...groupByNamespace(changes).values()].flatMap(fold)) {
       const { first, base } = net;
       if (!base) {
         misfits.push({ change: first, count: net.updates.length, reason: "partial" });
         continue;
       }
-      const operation = this.operation(base, netDocument(net, undefined, overlap, misfits));
-      operations.push(operation);
+      const document = netDocument(net, undefined, overlap, misfits);
+      if (document) operations.push(this.operation(base, document));
+      else removed.push(base);
       // 1 and 1.0 are one key, and a layout may give them two ids.
-      if (first !== base && !first.key.equals(base.key) && this.layout.idAndType(first)[0] !== operation.id)
-        operations.push(this.operation(first, undefined));
+      if (first !== base && !first.key.equals(base.key) && idOf(first) !== idOf(base)) removed.push(first);
     }
-    return operations;
+    // Last, so that they are checked against the types of all that is written with them.
+    return operations.concat(removed.flatMap((change) => this.removal(change, overlap)));
   }
 
   async alter({ ns, ddl }: DdlChange): Promise<void> {
