@@ -102,6 +102,15 @@ export function searchRefusalTests(s) {
     });
   });
 
+  it("warns of a value that a boolean field of Solr would misread", async () => {
+    const values = { a: true, b: "False", c: 1, d: 0, word: "yes", number: 2, list: [true, "tea"] };
+    const fields = Object.keys(values).map((name) => ({ name, type: name === "list" ? "booleans" : "boolean" }));
+    const target = await s.solr.createCore(s.name, { "add-field": fields });
+    await s.db.collection("a").insertOne({ _id: 1, ...values, note_s: "yes" });
+    const { stderr } = await s.once([target]);
+    expect(stderr.match(/(?<=the boolean field )\S+/g)).toEqual(["word", "number", "list"]);
+  });
+
   it("follows Solr's schema, says once what it drops, and keeps what it checkpointed through a crash", async () => {
     const fields = [
       { name: "colours", type: "strings" },

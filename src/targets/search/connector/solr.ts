@@ -92,6 +92,7 @@ export class ConnectorSolr extends Solr {
       if (/^(ns|_ts)(\.|$)/.test(name)) return { refused: "it has a field ns or _ts, and this layout sets those." };
       const field = this.schema.field(name);
       if (value === '""' || !this.takes(ns, name, field !== undefined)) continue;
+      this.checkBoolean(ns, name, value);
       addValue(fields, name, field ? asText(value, !/int|long/.test(field.type)) : value);
     }
     return this.addition(JSON.stringify(id), fields);

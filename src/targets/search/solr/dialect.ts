@@ -9,6 +9,8 @@ import type { SolrSchema } from "./schema.js";
 const QUIET_MS = 250;
 const QUIET_LOOKS = 20;
 const MOST_FOUND = 10_000;
+/** Most cores are set up to drop empty text. */
+const PLAINLY_BOOLEAN = /^"?(true|false|t|f|[01](\.0+)?|)"?$/i;
 
 export interface SolrSettings {
   commit: Visibility;
@@ -145,9 +147,18 @@ export class Solr implements Dialect {
       const isNumbered = holds !== "many" && numberedPath !== path && schema.holds(numberedPath) !== undefined;
       const name = isNumbered ? numberedPath : path;
       const isKnown = isNumbered || holds !== undefined;
-      if (this.takes(ns, name, isKnown)) addValue(fields, name, isKnown ? asText(value) : value);
+      if (!this.takes(ns, name, isKnown)) continue;
+      this.checkBoolean(ns, name, value);
+      addValue(fields, name, isKnown ? asText(value) : value);
     }
     return fields;
+  }
+
+  /** A boolean field refuses nothing: it goes by the first character. */
+  protected checkBoolean(ns: string, name: string, json: string): void {
+    if (!this.schema.isBoolean(name) || PLAINLY_BOOLEAN.test(json)) return;
+    const rule = "is stored as true if it begins with 1, t or T, and otherwise as false";
+    this.reporter.altered(ns, `in the boolean field ${name} a value that is no boolean ${rule}`);
   }
 
   /** Warns of a field that is dropped. */

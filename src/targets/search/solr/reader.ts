@@ -34,17 +34,12 @@ class Rules {
 
   private constructor(
     private readonly schema: SolrSchema,
-    private readonly classes: Map<string, string>,
     private readonly copies: Set<string>,
   ) {}
 
   static async read(http: HttpServer, schema: SolrSchema): Promise<Rules> {
-    const [{ fieldTypes }, { copyFields }] = await Promise.all([
-      http.json<{ fieldTypes: { name: string; class: string }[] }>("GET", "/schema/fieldtypes"),
-      http.json<{ copyFields: { dest: string }[] }>("GET", "/schema/copyfields"),
-    ]);
-    const classes = new Map(fieldTypes.map((type) => [type.name, type.class]));
-    return new Rules(schema, classes, new Set(copyFields.map(({ dest }) => dest)));
+    const { copyFields } = await http.json<{ copyFields: { dest: string }[] }>("GET", "/schema/copyfields");
+    return new Rules(schema, new Set(copyFields.map(({ dest }) => dest)));
   }
 
   of(name: string): Rule | undefined {
@@ -57,7 +52,7 @@ class Rules {
     if (!field || this.schema.isReserved(name)) return undefined;
     const isFilled = field.default !== undefined || this.copies.has(name) || this.copies.has(field.name);
     if (isFilled || !(field.stored || (field.docValues && field.useDocValuesAsStored))) return undefined;
-    const kind = this.classes.get(field.type) ?? "";
+    const kind = this.schema.classOf(name);
     return { spell: SPELLINGS.find(([pattern]) => pattern.test(kind))?.[1] ?? String, isSet: !field.stored };
   }
 }

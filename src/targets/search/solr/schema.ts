@@ -24,6 +24,8 @@ export class SolrSchema {
     readonly uniqueKey: string,
     fields: FieldDefinition[],
     private readonly dynamic: FieldDefinition[],
+    /** By the names of types. */
+    private readonly classes: Map<string, string>,
   ) {
     this.declared = new Map(fields.map((field) => [field.name, field]));
     // The longest pattern wins.
@@ -31,13 +33,15 @@ export class SolrSchema {
   }
 
   static async read(http: HttpServer): Promise<SolrSchema> {
-    const [key, { fields }, { dynamicFields }] = await Promise.all([
+    const [key, { fields }, { dynamicFields }, { fieldTypes }] = await Promise.all([
       http.json<{ uniqueKey?: string }>("GET", "/schema/uniquekey"),
       http.json<{ fields: FieldDefinition[] }>("GET", "/schema/fields?showDefaults=true"),
       http.json<{ dynamicFields: FieldDefinition[] }>("GET", "/schema/dynamicfields?showDefaults=true"),
+      http.json<{ fieldTypes: { name: string; class: string }[] }>("GET", "/schema/fieldtypes"),
     ]);
+    const classes = new Map(fieldTypes.map((type) => [type.name, type.class]));
     const unique = fields.find(({ name }) => name === key.uniqueKey);
-    if (unique && !unique.tokenized) return new SolrSchema(unique.name, fields, dynamicFields);
+    if (unique && !unique.tokenized) return new SolrSchema(unique.name, fields, dynamicFields, classes);
     const remedy = "Give its schema a uniqueKey of the type string.";
     throw new TailraceError("usage", `${http.title} has no unique key that is a plain string.`, remedy);
   }
@@ -54,6 +58,15 @@ export class SolrSchema {
     const matches = ({ name: pattern }: FieldDefinition): boolean =>
       pattern.startsWith("*") ? name.endsWith(pattern.slice(1)) : name.startsWith(pattern.slice(0, -1));
     return this.declared.get(name) ?? this.dynamic.find(matches);
+  }
+
+  /** The Java class of a field's type. */
+  classOf(name: string): string {
+    return this.classes.get(this.field(name)?.type ?? "") ?? "";
+  }
+
+  isBoolean(name: string): boolean {
+    return this.classOf(name).endsWith("BoolField");
   }
 
   /** How many values a field of this name takes, if there is one. */
