@@ -53,6 +53,8 @@ export interface TargetContext {
   stateFolder: string;
   writers: number;
   rejects: Rejects;
+  /** Whether this run was given `--resync`: by itself, or limited by a pattern or an id. */
+  resync?: "plain" | "limited" | undefined;
   /** Absent where nothing is written, or no lease is held. */
   fence?: Fence | undefined;
   /** For a SQL target of documents. */

@@ -8,6 +8,7 @@ import { sleep } from "../support/wait.js";
 import { Random } from "../support/workload.js";
 import { conformanceSuite } from "./conformance.js";
 import { searchAccessTests } from "./search/access.js";
+import { searchOwnershipTests } from "./search/ownership.js";
 import { searchRefusalTests } from "./search/refusals.js";
 import { searchRowTests } from "./search/rows.js";
 
@@ -16,6 +17,7 @@ describeWithServers("search targets", { mongodb: true, mysql: ["8.4"], search: S
 
   for (const kind of SEARCH_KINDS) conformanceSuite(kind, s, { takesWhole: true });
   searchRefusalTests(s);
+  searchOwnershipTests(s);
   searchAccessTests(s);
   searchRowTests(s);
 

@@ -65,8 +65,10 @@ export interface Dialect {
   holdsData(ns: string): Promise<boolean>;
   /** The ids of the records in which a field, or else the id, is one of these integers. Nothing if it cannot be known. */
   find(ns: string, field: string | undefined, integers: string[]): Promise<string[] | undefined>;
-  /** Comes before any operation on the namespace. */
-  prepare(ns: string): Promise<void>;
+  /** The other pipeline that made the namespace's place, if one did. */
+  otherOwner?(ns: string): Promise<string | undefined>;
+  /** Comes before any operation on the namespace. With `isNew`, no earlier records are expected there. */
+  prepare(ns: string, isNew?: boolean): Promise<void>;
   /** Removes the namespace's records, and nothing else. */
   drop(ns: string): Promise<void>;
   /** The operation's part of a bulk request, or why the engine would refuse it. */

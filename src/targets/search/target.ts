@@ -25,7 +25,7 @@ import { asBytes, examineTypes, isDate, noteViews } from "../inspect.js";
 import { DocumentOperation } from "./document-operation.js";
 import type { Dialect, Layout } from "./engine.js";
 import { Ids } from "./keys.js";
-import { documentReadback, rowReadback, type SearchReader } from "./readback.js";
+import { documentReadback, type Holdings, rowReadback, type SearchReader } from "./readback.js";
 import { requireKey, SearchRows } from "./rows.js";
 import type { SearchState } from "./state.js";
 import { SearchWriter } from "./writer.js";
@@ -67,15 +67,23 @@ export class SearchTarget implements Target {
       if (ddl.action === "view") return undefined;
       refuseBuckets(ns);
       await this.state.read();
-      return documentReadback(ns, await this.holdings.open(ns), this.layout, new Ids(ns, this.state, this.layout));
+      return documentReadback(ns, await this.open(ns), this.layout, new Ids(ns, this.state, this.layout));
     },
     table: async (ns, { table }) => {
       this.requirePlainLayout();
       requireKey(ns, table);
       await this.state.read();
-      return rowReadback(ns, await this.holdings.open(ns), table);
+      return rowReadback(ns, await this.open(ns), table);
     },
   };
+
+  /** A resync takes an index over by copying it, since a comparison may find nothing to write. */
+  private async open(ns: string): Promise<Holdings> {
+    const holdings = await this.holdings.open(ns);
+    const owner = this.context.resync === "plain" ? await this.dialect.otherOwner?.(ns) : undefined;
+    if (owner !== undefined) holdings.faults.push({ text: `its index is that of the pipeline "${owner}"` });
+    return holdings;
+  }
 
   private requirePlainLayout(): void {
     if (this.dialect.register)
@@ -114,7 +122,15 @@ export class SearchTarget implements Target {
 
   async holdsData(ns: string): Promise<boolean> {
     await this.writer.drain();
-    return this.dialect.holdsData(ns);
+    const owner = await this.dialect.otherOwner?.(ns);
+    if (owner === undefined) return this.dialect.holdsData(ns);
+    if (this.context.resync) return true;
+    throw new TailraceError(
+      "usage",
+      `The index of ${ns} belongs to the pipeline "${owner}", and a drop in one would remove the documents of both.`,
+      "Choose another index with --rename. Or stop that pipeline, and replace its documents with --resync.",
+      { ns },
+    );
   }
 
   async clear(drops: DdlChange[]): Promise<void> {
@@ -193,7 +209,7 @@ export class SearchTarget implements Target {
   async alter({ ns, ddl }: DdlChange): Promise<void> {
     if (ddl.action === "create") {
       refuseBuckets(ns);
-      await this.dialect.prepare(ns);
+      await this.dialect.prepare(ns, true);
     } else if (ddl.action === "drop") await this.writer.drop(ns);
     else return;
     await this.idsOf(ns).forget();

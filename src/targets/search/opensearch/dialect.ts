@@ -3,6 +3,7 @@ import { Limiter } from "../../../change/limiter.js";
 import type { HttpServer, Reply } from "../../../drivers/http.js";
 import type { Dialect, Memory, Operation, Outcome } from "../engine.js";
 import type { Visibility } from "../options.js";
+import type { IndexGuard, Indices } from "./guard.js";
 import type { Naming } from "./names.js";
 import { createIndex } from "./shelf.js";
 
@@ -24,11 +25,6 @@ interface Hit {
   _index: string;
   _id: string;
   _routing?: string;
-}
-
-interface IndexDescription {
-  mappings: { _meta?: { tailrace?: unknown } };
-  settings: Record<string, string>;
 }
 
 function described({ type, reason = type, caused_by: cause }: Fault): string {
@@ -56,6 +52,8 @@ export class OpenSearch implements Dialect {
     private readonly memory: Memory,
     private readonly names: Naming,
     private readonly visibility: Visibility,
+    /** Absent where namespaces share indices by design. */
+    private readonly guard?: IndexGuard,
   ) {}
 
   async fence(): Promise<void> {}
@@ -76,17 +74,30 @@ export class OpenSearch implements Dialect {
     return `:{"_index":${JSON.stringify(index)},"version":${this.memory.epoch},"version_type":"external_gte","_id":`;
   }
 
-  /** By the names of real indices, which are others where the name is an alias. */
-  private describe(index: string): Promise<Record<string, IndexDescription> | undefined> {
+  private describe(index: string): Promise<Indices | undefined> {
     return this.http.find("GET", `${pathOf(index)}?flat_settings=true`);
   }
 
-  prepare(ns: string): Promise<void> {
+  async otherOwner(ns: string): Promise<string | undefined> {
+    return this.guard?.foreign(await this.describe(this.names.of(ns)))[0]?.[1];
+  }
+
+  prepare(ns: string, isNew = false): Promise<void> {
     return this.preparing.run(async () => {
       if (this.actions.has(ns)) return;
+      const { guard } = this;
+      const found = await this.describe(this.names.of(ns));
+      guard?.requireOwn(ns, found);
+      if (!found && !isNew) guard?.requireNeverFilled(ns);
+      for (const [taken] of guard?.foreign(found) ?? []) {
+        // The server reads a root setting that is left out as a change to its default.
+        const mappings = { ...found?.[taken]?.mappings, _meta: guard?.mark(ns) };
+        await this.http.json("PUT", `${pathOf(taken)}/_mapping`, mappings);
+      }
       const index = await this.names.claim(ns);
       await this.create(index, ns);
-      const settings = Object.values((await this.describe(index)) ?? {}).map((found) => found.settings);
+      await guard?.noteExistence(ns, true);
+      const settings = Object.values(found ?? (await this.describe(index)) ?? {}).map((each) => each.settings);
       if (settings.some((each) => /async/i.test(each["index.translog.durability"] ?? ""))) this.lazy.add(index);
       if (this.visibility === "core" && !settings.some((each) => "index.refresh_interval" in each))
         this.unrefreshed.set(ns, { size: 0 });
@@ -95,13 +106,15 @@ export class OpenSearch implements Dialect {
   }
 
   protected create(index: string, ns: string): Promise<void> {
-    return createIndex(this.http, pathOf(index), { mappings: { _meta: { tailrace: ns } } });
+    return createIndex(this.http, pathOf(index), { mappings: { _meta: this.guard?.mark(ns) } });
   }
 
   /** An index that the user made is emptied, so that its mappings stay. */
   async drop(ns: string): Promise<void> {
     const index = this.names.of(ns);
     const found = await this.describe(index);
+    this.guard?.requireOwn(ns, found, this.actions.has(ns));
+    await this.guard?.noteExistence(ns, false);
     this.actions.delete(ns);
     this.unrefreshed.delete(ns);
     this.lazy.delete(index);

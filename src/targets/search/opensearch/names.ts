@@ -30,6 +30,11 @@ export class IndexNames implements Naming {
     private readonly reporter: Reporter,
   ) {}
 
+  /** The namespace that has claimed this name. */
+  holderOf(index: string): string | undefined {
+    return this.memory.notes.get(holderNote(index));
+  }
+
   claimed(ns: string): string | undefined {
     return this.memory.notes.get(indexNote(ns));
   }

@@ -11,6 +11,7 @@ import { COMMON_OPTIONS, hasConnectorLayout, visibilityOf } from "../options.js"
 import { SearchState } from "../state.js";
 import { SearchTarget } from "../target.js";
 import { OpenSearch } from "./dialect.js";
+import { IndexGuard } from "./guard.js";
 import { IndexNames } from "./names.js";
 import { OpenSearchReader } from "./reader.js";
 import { MetaIndex } from "./shelf.js";
@@ -33,7 +34,7 @@ function open(http: HttpServer, label: string, context: TargetContext): Target {
   const names = new IndexNames(state, reporter);
   const dialect = isConnector
     ? new ConnectorOpenSearch(http, state, visibility, reporter)
-    : new OpenSearch(http, state, names, visibility);
+    : new OpenSearch(http, state, names, visibility, new IndexGuard(state, names, context));
   const layout = isConnector ? connectorLayout("opensearch", http, reporter) : plainLayout(reporter);
   const reader =
     dialect instanceof ConnectorOpenSearch
