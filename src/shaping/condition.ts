@@ -1,11 +1,11 @@
-import { nodesAt } from "./fields.js";
 import { parsePath, ShapeSyntaxError } from "./path.js";
 import type { Condition, Path } from "./shape.js";
 import { type Branch, Decimal, type Leaf, type Node, opened, type Scalar } from "./tree.js";
 
 type Operand = null | boolean | number | bigint | string | Date;
-/** Takes the nodes at one path. */
-type Test = (nodes: Node[]) => boolean;
+/** What a path leads to. `undefined` is a field that is missing, which equals null. */
+type Reached = (Node | undefined)[];
+type Test = (reached: Reached) => boolean;
 
 interface Comparison {
   path: Path;
@@ -45,7 +45,15 @@ function operandOf(value: unknown, where: string): Operand {
 
 function order<T>(a: T, b: T): number {
   if (a < b) return -1;
-  return a > b ? 1 : a >= b ? 0 : Number.NaN;
+  if (a > b) return 1;
+  return a >= b || Object.is(a, b) ? 0 : Number.NaN;
+}
+
+/** By code points, as MongoDB does. JavaScript's own order puts an emoji before U+E000. */
+function textOrder(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return order(a.codePointAt(at) ?? -1, b.codePointAt(at) ?? -1);
 }
 
 /** NaN for values of different kinds, which no comparison holds for. */
@@ -55,22 +63,33 @@ function compare(value: Scalar, operand: Operand): number {
     if (operand instanceof Date) return order(value, operand);
     return typeof operand === "string" ? order(value.getTime(), instantOf(operand)) : Number.NaN;
   }
-  if (typeof value === "string") return typeof operand === "string" ? order(value, operand) : Number.NaN;
+  if (typeof value === "string") return typeof operand === "string" ? textOrder(value, operand) : Number.NaN;
   if (Buffer.isBuffer(value) || typeof operand === "string" || operand instanceof Date) return Number.NaN;
   return order(value instanceof Decimal ? Number(value.text) : value, operand);
 }
 
-function scalarsOf(node: Node): Scalar[] {
-  const branch = opened(node);
-  if (!branch) return [(node as Leaf).scalar()];
-  return Array.isArray(branch) ? branch.flatMap(scalarsOf) : [];
+/** Follows a path as MongoDB's `find` does. An array at its end stands for itself and for each of its items. */
+function reach(node: Node | undefined, path: Path): Reached {
+  const [name, ...rest] = path;
+  const branch = node && opened(node);
+  if (name === undefined) return Array.isArray(branch) ? [branch, ...branch] : [node];
+  if (!Array.isArray(branch)) return branch ? reach(branch.get(name), rest) : [undefined];
+  // Only an object can lack a field. Any other item counts only where the path names its place.
+  return branch.flatMap((item, place) => {
+    const inner = opened(item);
+    const byName = inner instanceof Map ? reach(inner, path) : [];
+    if (name !== String(place)) return byName;
+    if (rest.length === 0) return [...byName, item];
+    return inner ? [...byName, ...reach(inner, rest)] : byName;
+  });
+}
+
+function scalarsOf(reached: Reached): Scalar[] {
+  return reached.filter((node) => !node || !opened(node)).map((node) => (node ? (node as Leaf).scalar() : null));
 }
 
 function oneOf(operands: Operand[]): Test {
-  return (nodes) =>
-    (nodes.length === 0 ? [null] : nodes.flatMap(scalarsOf)).some((value) =>
-      operands.some((operand) => compare(value, operand) === 0),
-    );
+  return (nodes) => scalarsOf(nodes).some((value) => operands.some((operand) => compare(value, operand) === 0));
 }
 
 function testOf(operator: string, given: unknown, field: string): Test {
@@ -79,14 +98,14 @@ function testOf(operator: string, given: unknown, field: string): Test {
     throw new ShapeSyntaxError(`${field} has "${operator}", which is not one of ${OPERATORS.join(", ")}`);
   if (operator === "$exists") {
     if (typeof given !== "boolean") throw new ShapeSyntaxError(`${where} needs true or false`);
-    return (nodes) => nodes.length > 0 === given;
+    return (nodes) => nodes.some((node) => node !== undefined) === given;
   }
   const takesList = operator === "$in" || operator === "$nin";
   if (takesList && !Array.isArray(given)) throw new ShapeSyntaxError(`${where} needs a list`);
   const operands = (takesList ? (given as unknown[]) : [given]).map((value) => operandOf(value, where));
   const holds = ORDERS[operator];
   if (holds && operands[0] === null) throw new ShapeSyntaxError(`${where} needs a value other than null`);
-  if (holds) return (nodes) => nodes.flatMap(scalarsOf).some((value) => holds(compare(value, operands[0] as Operand)));
+  if (holds) return (nodes) => scalarsOf(nodes).some((value) => holds(compare(value, operands[0] as Operand)));
   const isAmong = oneOf(operands);
   return operator === "$ne" || operator === "$nin" ? (nodes) => !isAmong(nodes) : isAmong;
 }
@@ -111,7 +130,7 @@ function compile(query: unknown, found: Comparison[], depth: number): Condition[
     const operands = entries.flatMap(([operator, value]) => (operator === "$exists" ? [] : (value as Operand)));
     found.push({ path, operands: operands.filter((operand) => operand !== null) });
     return (record) => {
-      const nodes = nodesAt(record, path);
+      const nodes = reach(record, path);
       return tests.every((test) => test(nodes));
     };
   });
@@ -126,11 +145,7 @@ export function parseCondition(query: unknown): Condition {
     value !== null && operands.length > 0 && operands.every((operand) => Number.isNaN(compare(value, operand)));
   const incomparable = (record: Branch): Path[] =>
     found
-      .filter(({ path, operands }) =>
-        nodesAt(record, path)
-          .flatMap(scalarsOf)
-          .some((value) => isStranger(value, operands)),
-      )
+      .filter(({ path, operands }) => scalarsOf(reach(record, path)).some((value) => isStranger(value, operands)))
       .map(({ path }) => path);
   return { paths: found.map(({ path }) => path), holds, incomparable };
 }

@@ -51,7 +51,7 @@ export function warnOfDoubts(record: Members, shape: Shape, reporter: Reporter):
   sampled.set(shape, count + 1);
   const { where, include = [], rename, sourceNs } = shape;
   for (const path of [...(where?.paths ?? []), ...include, ...rename.map(([from]) => from)]) {
-    if (byPlace(record, path))
+    if (byPlace(record, path) && !where?.paths.includes(path))
       reporter.warn(`The shape of ${sourceNs} names ${path.join(".")}, and a path cannot name a place in an array.`);
     for (const near of nearMisses(record, path))
       reporter.warn(`The shape of ${sourceNs} names ${path.join(".")}, which does not match ${near}: case counts.`);

@@ -5,7 +5,7 @@ import { BsonLeaf, isBranch, type Leaf, type Members, type Node, opened, scalarT
 const MASK = BsonLeaf.of("***");
 
 /** The nodes at a path. It leads through arrays, into each of their objects. */
-export function nodesAt(node: Node, path: Path): Node[] {
+function nodesAt(node: Node, path: Path): Node[] {
   const [name, ...rest] = path;
   if (name === undefined) return [node];
   const branch = opened(node);
