@@ -1,3 +1,6 @@
+import { logJson } from "./json-log.js";
+import { printNotice } from "./messages.js";
+
 /** A command's options: those of its `--config`, then its flags, then the addresses that were given. */
 export async function optionsOf<Options>(
   config: string | undefined,
@@ -5,7 +8,16 @@ export async function optionsOf<Options>(
   source: string | undefined,
   targets: string[] = [],
 ): Promise<Options> {
-  const fromFile = config === undefined ? {} : await (await import("../library/config-file.js")).readConfigFile(config);
+  const warnings = new Set<string>();
+  const reporter = { warn: (message: string) => warnings.add(message) };
+  const fromFile =
+    config === undefined ? {} : await (await import("../library/config-file.js")).readConfigFile(config, reporter);
   const addresses = { ...(source !== undefined && { source }), ...(targets.length > 0 && { targets }) };
-  return { ...fromFile, ...flags, ...addresses } as Options;
+  const options: Record<string, unknown> = { ...fromFile, ...flags, ...addresses };
+  // They wait until here, since the file may set the log's format.
+  for (const message of warnings) {
+    if (options.logFormat === "json") logJson("warning", "notice", message);
+    else printNotice({ level: "warning", message });
+  }
+  return options as Options;
 }

@@ -1,10 +1,13 @@
 import { readFile, stat } from "node:fs/promises";
 import { type Document, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import type { Reporter } from "../change/context.js";
 import { TailraceError } from "../change/errors.js";
 import { fileFailure } from "../drivers/disk.js";
 import { textOf } from "../drivers/small-file.js";
 import { expand } from "./address.js";
 import { requireNoFence } from "./pasted.js";
+
+type Warner = Pick<Reporter, "warn">;
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
 const MAX_DEPTH = 32;
@@ -73,7 +76,15 @@ function repeatedKeyIn(document: Document): number | undefined {
   return offset;
 }
 
-function parse(saved: string, path: string): unknown {
+/** Such text looks like the data's and does not match it. It is kept, since the data may be spelled so too. */
+export function warnOfSeparateAccent(text: string, path: string, line: number, reporter: Warner): void {
+  // Normalizing takes quadratic time in a run of marks.
+  const short = text.replace(/(\p{M}{30})\p{M}+/gu, "$1");
+  if (short !== short.normalize())
+    reporter.warn(`${path} line ${line} has an accent as a separate character. Names and values match byte for byte.`);
+}
+
+function parse(saved: string, path: string, reporter: Warner | undefined): unknown {
   // YAML allows CR alone, and the library does not.
   const text = saved.replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
@@ -100,6 +111,12 @@ function parse(saved: string, path: string): unknown {
     throw refusal(problem.pos[0], `is not YAML or JSON: ${problem.code.toLowerCase().replaceAll("_", " ")}`, remedy);
   const repeat = repeatedKeyIn(document);
   if (repeat !== undefined) throw refusal(repeat, "has a duplicate key", "Keep one.");
+  visit(document, {
+    Scalar(_, { value, range }) {
+      if (reporter && range && typeof value === "string")
+        warnOfSeparateAccent(value, path, lineCounter.linePos(range[0]).line, reporter);
+    },
+  });
   try {
     return document.toJS({ reviver: exactNumber });
   } catch {
@@ -107,9 +124,9 @@ function parse(saved: string, path: string): unknown {
   }
 }
 
-function parseShallow(text: string, path: string): unknown {
+function parseShallow(text: string, path: string, reporter: Warner | undefined): unknown {
   try {
-    return parse(text, path);
+    return parse(text, path, reporter);
   } catch (error) {
     // The library has no limit but the stack.
     if (!(error instanceof RangeError)) throw error;
@@ -122,8 +139,8 @@ function parseShallow(text: string, path: string): unknown {
 }
 
 /** The options in a YAML or JSON file. They are checked later, together with the flags. */
-export async function readConfigFile(path: string): Promise<Record<string, unknown>> {
-  const config = parseShallow(await readText(path), path) ?? {};
+export async function readConfigFile(path: string, reporter?: Warner): Promise<Record<string, unknown>> {
+  const config = parseShallow(await readText(path), path, reporter) ?? {};
   if (typeof config !== "object" || Array.isArray(config)) {
     throw new TailraceError(
       "usage",
