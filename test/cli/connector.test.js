@@ -1,7 +1,7 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { GridFSBucket } from "mongodb";
+import { BSON, GridFSBucket } from "mongodb";
 import { expect, it, onTestFinished } from "vitest";
 import { start } from "../support/cli.js";
 import { Connector, toMongo } from "../support/connector.js";
@@ -55,6 +55,52 @@ describeWithMongo("tailrace mongo-connector", () => {
     await connector.catchUp();
     expect(await copied("a")).toEqual([{ _id: "lost", pad: "p".repeat(99), n: 1 }, { _id: "next" }]);
     expect(Object.keys(connector.marks())).toEqual(text(1).includes("other") ? ["other", "rs0"] : ["rs0"]);
+  });
+
+  it("stays before a write to a time series that the target lacks, until a dump brings it", async () => {
+    const [series, connector] = [await s.db.createCollection("m", { timeseries: { timeField: "t" } }), connect()];
+    await series.insertOne({ t: new Date(0) });
+    await connector.leaveHere();
+    await series.insertOne({ t: new Date() });
+    for (const _run of [1, 2]) {
+      const running = connector.start();
+      await connector.caughtUp(running).catch(() => {});
+      expectFailure(await running.kill(), 1, /time series \S+\.m, which the target does not have/);
+    }
+    for (const _dump of [1, 2]) {
+      rmSync(connector.path);
+      await series.insertOne({ t: new Date() });
+      await connector.catchUp();
+      await s.expectEqual(["mongodb"]);
+    }
+  });
+
+  it("tells once of stored documents that are held back for no collection, and puts them into none", async () => {
+    const [connector, bookkeeping] = [connect(), s.target.client.db("_tailrace")];
+    await connector.leaveHere();
+    await connector.catchUp();
+    const pipeline = /^name: (.*)/m.exec((await connector.run("--print-config")).stdout)[1];
+    const _id = { pipeline, kind: "document", collection: "", key: "7" };
+    const value = BSON.serialize({ _id: 7 });
+    await bookkeeping.collection("_tailrace_held").insertOne({ _id, database: s.name, value });
+    await s.db.collection("a").insertOne({ _id: 1 });
+    expect((await connector.catchUp()).stderr).toMatch(/lacks 1 document of a collection in/);
+    expect((await connector.catchUp()).stderr).not.toMatch(/lacks/);
+    await s.expectEqual(["mongodb"]);
+  });
+
+  it("has what mongo-connector damaged mended by verify --repair, with the printed config", async () => {
+    const [a, connector] = [s.db.collection("a"), connect()];
+    await a.insertMany(range(3, (_id) => ({ _id, state: "new" })));
+    await s.targetDb.collection("a").insertMany([{ _id: 0, state: "old" }, { _id: 1, diff: {} }, { _id: 9 }]);
+    await connector.leaveHere();
+    await connector.catchUp();
+    writeFileSync(s.file("tailrace.yaml"), expectSuccess(await connector.run("--print-config")).stdout);
+    expectSuccess(await start(["verify", "--config", s.file("tailrace.yaml"), "--repair"]).exited);
+    await s.expectEqual(["mongodb"]);
+    await a.updateMany({}, { $set: { n: 1 } });
+    await connector.catchUp();
+    await s.expectEqual(["mongodb"]);
   });
 
   it("obeys the file when it is kept alone, set back, emptied or deleted", async () => {

@@ -1,5 +1,7 @@
 import { Binary, BSON } from "mongodb";
+import type { Reporter } from "../../change/context.js";
 import { inRuns } from "../../change/runs.js";
+import { counted } from "../../change/units.js";
 import type { Collection, Collections } from "./collections.js";
 import { BOOKKEEPING, type TargetServer } from "./server.js";
 
@@ -32,12 +34,20 @@ export class HeldBack {
     private readonly collections: Collections,
   ) {}
 
-  async load(): Promise<void> {
+  async load(reporter: Reporter): Promise<void> {
     const query = { find: COLLECTION, filter: { "_id.pipeline": this.server.pipeline } };
     for (const bytes of await this.server.connection.all(BOOKKEEPING, query)) {
       const { _id, database, value } = BSON.deserialize(bytes, { promoteBuffers: true });
       this.shelf(_id.kind, _id.collection, database).items.set(_id.key, Buffer.from(value));
     }
+    // Stored state may have documents under no UUID, and nothing tells which collection those are for.
+    const strays = this.shelves.document.get("");
+    if (!strays) return;
+    reporter.warn(
+      `The target lacks ${counted(strays.items.size, "document")} of a collection in ${strays.database} that it did ` +
+        "not have when they came, such as a time series. Run `tailrace verify --repair`.",
+    );
+    await this.release("document", { id: "" }, [...strays.items.keys()]);
   }
 
   private shelf(kind: HeldKind, id: string, database: string): Shelf {
@@ -76,7 +86,7 @@ export class HeldBack {
     }
   }
 
-  async release(kind: HeldKind, { id }: Collection, keys: string[]): Promise<void> {
+  async release(kind: HeldKind, { id }: Pick<Collection, "id">, keys: string[]): Promise<void> {
     const items = this.shelves[kind].get(id)?.items;
     if (!items) return;
     for (const run of inRuns(

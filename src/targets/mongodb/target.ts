@@ -56,7 +56,8 @@ class MongoTarget implements Target {
     this.held = new HeldBack(server, this.collections);
     this.expiry = new Expiry(this.held, context.reporter);
     const caps = new Caps(server, this.collections, this.held);
-    this.writer = new DocumentWriter(server, new Bulk(server, new Limiter(context.writers)), this.held, caps);
+    const bulk = new Bulk(server, new Limiter(context.writers));
+    this.writer = new DocumentWriter(server, bulk, this.collections, this.held, caps);
     this.structure = new Structure(server, this.collections, this.held, caps, this.expiry);
     this.collectionsAtOnce = new Limiter(context.writers);
     this.transaction = new Transaction(server);
@@ -107,7 +108,7 @@ class MongoTarget implements Target {
       this.connection.requireVersion5();
       await this.server.endEarlierWrites();
       await this.state.takeOver(this.transaction);
-      await this.held.load();
+      await this.held.load(this.context.reporter);
       await this.expiry.announceAll();
     });
   }

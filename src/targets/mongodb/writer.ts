@@ -1,16 +1,26 @@
-import type { Origin, RecordChange } from "../../change/change.js";
+import { BUCKETS_PREFIX, logicalNamespace, type Origin, type RecordChange, siteOf } from "../../change/change.js";
+import { TailraceError } from "../../change/errors.js";
 import type { Misfit, WriteOptions } from "../../change/target.js";
 import { Code } from "../../drivers/mongodb/errors.js";
 import { DocumentChange } from "../../formats/oplog/document-change.js";
 import { CollectionBatch, refused } from "./batch.js";
 import type { Bulk } from "./bulk.js";
 import { type Caps, writeCapped } from "./capped.js";
-import type { Collection } from "./collections.js";
+import type { Collection, Collections } from "./collections.js";
 import type { HeldBack } from "./held.js";
 import type { TargetServer } from "./server.js";
 
 /** A held-back document is the result of changes whose positions are no longer known. */
 const EARLIER: Origin = { position: "", time: 0 };
+
+function lacksTimeSeries(change: RecordChange): TailraceError {
+  return new TailraceError(
+    "stopped",
+    `The log writes to the time series ${logicalNamespace(change.ns)}, which the target does not have.`,
+    "Copy it with --resync, or leave it out with --exclude.",
+    siteOf(change),
+  );
+}
 
 /**
  * Writes documents, whatever the collection's indexes.
@@ -23,6 +33,7 @@ export class DocumentWriter {
   constructor(
     private readonly server: TargetServer,
     private readonly bulk: Bulk,
+    private readonly collections: Collections,
     private readonly held: HeldBack,
     private readonly caps: Caps,
   ) {}
@@ -40,21 +51,25 @@ export class DocumentWriter {
     if (refusal) throw refused(refusal);
   }
 
-  async write(
-    collection: Collection,
-    changes: RecordChange[],
-    options: WriteOptions,
-    misfits: Misfit[],
-  ): Promise<void> {
-    if (options.overlap) await this.caps.lift(collection);
-    const waiting = [...this.held.of("document", collection)];
-    const again = waiting.map(
-      ([, document]): RecordChange => new DocumentChange("insert", collection.ns, EARLIER, document),
-    );
-    const batch = this.batch(collection, options, misfits);
-    const all = again.concat(changes);
-    await (collection.isCapped ? writeCapped(batch, all) : batch.write(all));
+  /** What is held back is filed under a UUID, which a collection has only once a write has made it. */
+  private async holderFor({ collection, refusals: [refusal] }: CollectionBatch): Promise<Collection> {
+    if (collection.id || !refusal) return collection;
+    const made = await this.collections.get(collection.ns);
+    if (made.id) return made;
+    throw made.name.startsWith(BUCKETS_PREFIX) ? lacksTimeSeries(refusal.item.change) : refused(refusal);
+  }
 
+  async write(given: Collection, changes: RecordChange[], options: WriteOptions, misfits: Misfit[]): Promise<void> {
+    if (options.overlap) await this.caps.lift(given);
+    const waiting = [...this.held.of("document", given)];
+    const again = waiting.map(
+      ([, document]): RecordChange => new DocumentChange("insert", given.ns, EARLIER, document),
+    );
+    const batch = this.batch(given, options, misfits);
+    const all = again.concat(changes);
+    await (given.isCapped ? writeCapped(batch, all) : batch.write(all));
+
+    const collection = await this.holderFor(batch);
     const blocked = batch.refusals.map(({ item }) => item);
     const hopeless = batch.refusals.find(({ code }) => code !== Code.duplicateKey);
     if (hopeless && !options.overlap) throw refused(hopeless, collection.shardKey);
