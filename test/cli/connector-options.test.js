@@ -26,6 +26,10 @@ async function printed(options, flags = "") {
 }
 
 describe("mongo-connector's options", () => {
+  it("give the name under which earlier releases stored the checkpoint", async () => {
+    expect((await printed({ oplogFile: "/nowhere/oplog.timestamp" })).name).toBe("mongo-connector-b38aa4bb9b84");
+  });
+
   it("become a native config that shows no password", async () => {
     const solr = { docManager: "solr_doc_manager", targetURL: "http://me:s3cr@solr.invalid/solr/a/", uniqueKey: "id" };
     const clientOptions = { http_auth: ["me", "s3cr:@"], use_ssl: true, ca_certs: "/ca.pem", timeout: 200 };

@@ -7,7 +7,7 @@ import type { SyncConfig } from "../options.js";
 import { type ConnectorConfig, misconfigured } from "./config.js";
 import { engineOf, targetAddress } from "./doc-managers.js";
 import { readNamespaces } from "./namespaces.js";
-import { selectionOf } from "./selection.js";
+import { BEING_CAPPED, selectionOf } from "./selection.js";
 import { sourceAddress } from "./source.js";
 
 const MOST_BATCH_OPS = 20_000;
@@ -49,6 +49,7 @@ export function translate(config: ConnectorConfig, reporter: Reporter): Translat
       source,
       targets: targets.map(({ address }) => address),
       ...selection,
+      exclude: [...(selection.exclude ?? []), BEING_CAPPED],
       name: `mongo-connector-${createHash("sha256").update(identity).digest("hex").slice(0, 12)}`,
       state: resolve(folder, "state"),
       // What mongo-connector left behind may lack documents.

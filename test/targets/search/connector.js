@@ -139,6 +139,33 @@ export function searchConnectorTests(s) {
       expectFailure(await connector.run(), 1, /Ids collide/);
     });
 
+    it("takes the copy that convertToCapped makes for no collision", async () => {
+      await s.db.collection("a").insertOne({ _id: 1 });
+      const connector = await both();
+      await connector.catchUp();
+      await s.db.command({ convertToCapped: "a", size: 8192 });
+      await s.db.collection("a").insertOne({ _id: 2 });
+      await connector.catchUp();
+      expect(await ids()).toEqual(range(2, () => ["1", "2"]));
+    });
+
+    itWhenLong("has a refused document tried again by sync --retry-rejects, with the printed config", async () => {
+      const index = `typed${s.name}`;
+      await s.opensearch.text("PUT", `/${index}`, { mappings: { properties: { n: { type: "long" } } } });
+      await s.db.collection("a").insertMany([1, "heavy"].map((n, _id) => ({ _id, n })));
+      const connector = new Connector(s, [toElastic(s)], {
+        continueOnError: true,
+        namespaces: { [`${s.name}.a`]: `${index}.a` },
+      });
+      await connector.catchUp();
+      expect(await elasticDocuments(s, index)).toEqual({ 0: { n: 1 } });
+      const properties = { n: { type: "long", ignore_malformed: true } };
+      await s.opensearch.text("PUT", `/${index}/_mapping`, { properties });
+      writeFileSync(s.file("native.yaml"), expectSuccess(await connector.run("--print-config")).stdout);
+      expectSuccess(await run(["sync", "--config", s.file("native.yaml"), "--once", "--retry-rejects"]));
+      expect(await elasticDocuments(s, index)).toEqual({ 0: { n: 1 }, 1: { n: "heavy" } });
+    });
+
     it("keeps equal ids of two databases apart in Elasticsearch, by the next node that answers", async () => {
       const other = s.source.client.db(`${s.name}X`);
       for (const db of [s.db, other]) await db.collection("a").insertOne({ _id: 1, at: new Date(0) });
