@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import type { Reporter } from "../../change/context.js";
 import { TailraceError } from "../../change/errors.js";
 import { withoutSecrets } from "../address.js";
-import { readText } from "../config-file.js";
+import { readText, warnOfSeparateAccent } from "../config-file.js";
 import { jsonTree } from "./json-file.js";
 
 export type Values = Record<string, unknown>;
@@ -123,9 +123,7 @@ function checkTree(node: Node, path: string, reporter: Reporter, depth = 0): voi
 export async function readConnectorFile(path: string, reporter: Reporter): Promise<Values> {
   const content = await readText(path);
   if (content.trim() === "") throw misconfigured(`${path} is empty.`, "Give mongo-connector's config.");
-  const decomposed = content.split("\n").findIndex((line) => line !== line.normalize());
-  if (decomposed >= 0)
-    reporter.warn(`${path} line ${decomposed + 1} has an accent as a separate character. Names match byte for byte.`);
+  for (const [at, line] of content.split("\n").entries()) warnOfSeparateAccent(line, path, at + 1, reporter);
   const tree = jsonTree(content, path, "Correct it.");
   if (tree.type !== "object") throw misconfigured(`${path} is not a JSON object.`, "Give mongo-connector's config.");
   checkTree(tree, path, reporter);
