@@ -4,11 +4,13 @@ import { onStage } from "./stage.js";
 
 const FACTORS = [1, 10];
 
-export async function growth(size, from) {
+/** With `growsCache`, the target's cache is multiplied too. */
+export async function growth(size, from, { growsCache = false } = {}) {
   const results = [];
   for (const factor of FACTORS) {
     const [documents, operations] = [size.documents * factor, size.operations * factor];
-    const { copy, catchUp } = await onStage((stage) => copyAndCatchUp(stage, from, { documents, operations }));
+    const job = { documents, operations, cacheFactor: growsCache ? factor : 1 };
+    const { copy, catchUp } = await onStage((stage) => copyAndCatchUp(stage, from, job));
     results.push(
       { title: `Copy, ${from.name}: ${documents} records`, count: documents, unit: "records", tailrace: copy },
       {
@@ -29,6 +31,7 @@ async function copyAndCatchUp(stage, from, size) {
     await from.settle(source, target);
     return measureSync({ from: source.uri, to: target.uri, folder: stage.folder, servers });
   };
+  if (size.cacheFactor > 1) await from.multiplyCache(target, size.cacheFactor);
   await from.preload(source, size.documents);
   const copy = await sync();
   await from.writeBacklog(source, size);

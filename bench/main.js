@@ -40,6 +40,8 @@ const ROWS = {
   "mysql-latency": (size) => latency(size, BETWEEN_MYSQL),
   growth: (size) => growth(size, MONGODB),
   "mysql-growth": (size) => growth(size, MYSQL),
+  "cached-growth": (size) => growth(size, MONGODB, { growsCache: true }),
+  "mysql-cached-growth": (size) => growth(size, MYSQL, { growsCache: true }),
   collections: (size) => manyTables(size, MANY_COLLECTIONS),
   tables: (size) => manyTables(size, MANY_TABLES),
   "binlog-json": binlogToJson,

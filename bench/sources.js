@@ -15,6 +15,11 @@ export const MONGODB = {
     await commitAll(source);
   },
   settle,
+  async multiplyCache({ client }, factor) {
+    const admin = client.db("admin");
+    const bytes = Number((await admin.command({ serverStatus: 1 })).wiredTiger.cache["maximum bytes configured"]);
+    await admin.command({ setParameter: 1, wiredTigerEngineRuntimeConfig: `cache_size=${bytes * factor}` });
+  },
   assertSame: documents.assertSameOrders,
   compare: {
     PostgreSQL: ({ client }, server) => comparePostgres(client, server),
@@ -28,6 +33,8 @@ export const MYSQL = {
   preload: rows.preload,
   writeBacklog: rows.writeBacklog,
   settle: rows.settle,
+  multiplyCache: (server, factor) =>
+    server.query(`SET GLOBAL innodb_buffer_pool_size = @@innodb_buffer_pool_size * ${factor}`),
   assertSame: rows.assertSameTable,
   compare: { PostgreSQL: compareRowsPostgres, SQLite: compareRowsSqlite },
 };
