@@ -8,7 +8,8 @@ import { startServing } from "./support.js";
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 describeWithServers("the dashboard", { mongodb: true, browser: true }, () => {
-  const s = useScenario({ target: null });
+  // In the window of a larger log, a lag of seconds would take up less than a pixel.
+  const s = useScenario({ source: { oplogSizeMB: 10 }, target: null });
   const open = useBrowser();
   const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
   const colourOf = (page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
@@ -36,9 +37,10 @@ describeWithServers("the dashboard", { mongodb: true, browser: true }, () => {
     await shows(page, "#errors", MARKUP);
     expect(await page.locator("main img, main b").count()).toBe(0);
     expect(await page.content()).not.toMatch(/private/);
-    const markOf = async () => (await page.locator(".window .checkpoint").first().boundingBox()).x;
-    const before = await markOf();
-    await until(async () => (await markOf()) < before, "the checkpoint to fall behind");
+    const marks = page.locator(".window .checkpoint");
+    const gap = () =>
+      marks.evaluateAll(([stopped, live]) => live.getBoundingClientRect().x - stopped.getBoundingClientRect().x);
+    await until(async () => (await gap()) >= 1, "the stopped target's checkpoint to fall behind the other's");
 
     const phone = await open(site.url, { ...PHONE, colorScheme: "dark" });
     await shows(phone, "#errors", MARKUP);
