@@ -71,8 +71,8 @@ export type ProgramKind = "view" | "function" | "procedure" | "trigger" | "event
 
 /** One thing that DDL does. A `table` is absent where the shape is not known. */
 export type Effect =
-  /** `like` is the table whose definition it takes. */
-  | { action: "create"; ns: string; table: Table | undefined; like?: string }
+  /** `like` is the table whose definition it takes. `inherits` is its database's collation, where it takes that. */
+  | { action: "create"; ns: string; table: Table | undefined; like?: string; inherits?: string }
   /** `movesRows`: rows came or went unlogged, as when a partition is dropped or exchanged. */
   | {
       action: "alter";

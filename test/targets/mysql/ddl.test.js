@@ -118,6 +118,23 @@ describePair("DDL in MySQL", (s) => {
     await s.expectEqual(MYSQL, { select: (ns) => !ns.endsWith(".theirs") });
   });
 
+  it.each([
+    ["lacks", () => `DROP DATABASE IF EXISTS ${s.name}`],
+    ["has with another", () => `CREATE DATABASE IF NOT EXISTS ${s.name}; ALTER DATABASE ${s.name} COLLATE utf8mb4_bin`],
+  ])("gives a new table the collation of its source's database, which the target %s", async (_, prepare) => {
+    await s.sql(`ALTER DATABASE ${s.name} COLLATE utf8mb4_spanish_ci; CREATE TABLE unselected (id INT PRIMARY KEY)`);
+    const flags = ["--exclude", `${s.name}.unselected`];
+    await s.once(MYSQL, flags);
+    // So it is too when a first copy is killed before it has made a table.
+    await s.mysql.query(prepare());
+    await s.sql(`CREATE TABLE numbers (id INT PRIMARY KEY) PARTITION BY HASH (id) PARTITIONS 2;
+      CREATE TABLE words (word VARCHAR(9) PRIMARY KEY) ENGINE = InnoDB; CREATE TABLE twin LIKE words;
+      CREATE TABLE own (word VARCHAR(9) PRIMARY KEY) CHARSET latin1; CREATE TABLE filled SELECT 1 AS id;
+      SET binlog_format = STATEMENT; CREATE TABLE stated SELECT 1 AS id`);
+    expect((await s.once(MYSQL, flags)).stderr).not.toMatch(/copied again/);
+    await s.expectEqual(MYSQL, { select: (ns) => !ns.endsWith(".unselected") });
+  });
+
   it.runIf(SOURCE === "mariadb" && TARGET !== SOURCE)("keeps a table whose definition the target refuses", async () => {
     const row = (id) => `INSERT INTO t (id, u) VALUES (${id}, '123e4567-e89b-12d3-a456-42661417400${id}')`;
     await s.sql(`CREATE TABLE t (id INT PRIMARY KEY, u UUID, note TEXT DEFAULT 'x'); ${row(1)}`);

@@ -10,6 +10,8 @@ export interface TableSyntax {
   /** In the order in which they were written, with those of the columns. */
   keys: KeySyntax[];
   options: TableOptions;
+  /** The offset from which options may stand. */
+  optionsStart?: number;
   like?: string;
   /** There, `like` is a temporary table. */
   isLikeTemporary?: boolean;
@@ -32,6 +34,7 @@ export function parseTableBody(reader: Reader, ns: string): TableSyntax {
   if (reader.bytes.toString("latin1", reader.end, reader.end + 5) === " (\n  ") table.printed = reader.bytes;
   if (reader.accept("LIKE") || reader.accept("(", "LIKE")) return { ...table, like: reader.tableName() };
   if (reader.sees("(") && !seesQuery(reader)) reader.enclosedList(() => parseElement(reader, ns, table));
+  table.optionsStart = reader.end;
   while (!reader.isAtEnd) {
     if (reader.accept(",") || acceptTableOption(reader, table.options)) continue;
     if (reader.accept("START", "TRANSACTION")) table.startsTransaction = true;

@@ -130,7 +130,7 @@ export class Ddl {
     }
   }
 
-  private create({ change, command, naming }: Logged, { ns, table }: EffectOf<"create">): DdlStep {
+  private create({ change, command, naming }: Logged, { ns, table, inherits }: EffectOf<"create">): DdlStep {
     const { stored, definitions } = this;
     const mayBeOld = command.type === "createTable" && command.ifTaken === "keep";
     const run = async (isRepeat: boolean): Promise<void> => {
@@ -141,9 +141,13 @@ export class Ddl {
         return table && stored.requireShape(old, table);
       if (old && (isRepeat || !(await this.parts.tables.holdsData(ns)))) await stored.drop(ns);
       await stored.requireName(ns);
-      await definitions.requireDatabase(ns);
+      await definitions.requireDatabase(ns, inherits);
+      const edits = withoutTransaction(change.statement);
+      const start = command.type === "createTable" ? command.table.optionsStart : undefined;
+      const collation = inherits && (await definitions.unlikeDatabase(ns, inherits));
+      if (start && collation) edits.push({ start, end: start, text: ` COLLATE ${quoteName(collation)} ` });
       try {
-        await this.replayer.runDdl(change.statement, naming, withoutTransaction(change.statement));
+        await this.replayer.runDdl(change.statement, naming, edits);
       } catch (error) {
         if (!definitions.isForeign(error, change.statement.context.serverVersion)) throw error;
         const why = `it refused the source's definition (${error.serverMessage})`;

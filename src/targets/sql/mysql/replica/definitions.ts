@@ -37,16 +37,21 @@ export class Definitions {
     this.replayer.forget();
   }
 
-  /** Tables that the log makes later take their collation from it. */
+  /** The target's name for a collation, unless it is the one that the database has. */
+  async unlikeDatabase(ns: string, collation: string): Promise<string | undefined> {
+    const [[database], nearest] = [splitTableNamespace(ns), this.collations.nearest(collation)];
+    return canonicalName((await this.collationOf(database)) ?? "") === canonicalName(nearest) ? undefined : nearest;
+  }
+
   async setDatabase({
     ns,
     collation,
   }: Pick<DatabaseDefinition, "ns"> & { collation?: string | undefined }): Promise<void> {
     await this.requireDatabase(ns, collation);
-    if (!collation) return;
-    const [[database], nearest] = [splitTableNamespace(ns), this.collations.nearest(collation)];
-    if (canonicalName((await this.collationOf(database)) ?? "") === canonicalName(nearest)) return;
-    await this.parts.session.query(`ALTER DATABASE ${quoteName(database)} COLLATE ${quoteName(nearest)}`);
+    const wanted = collation && (await this.unlikeDatabase(ns, collation));
+    if (!wanted) return;
+    const [database] = splitTableNamespace(ns);
+    await this.parts.session.query(`ALTER DATABASE ${quoteName(database)} COLLATE ${quoteName(wanted)}`);
   }
 
   /** Whether the target refused the source's own DDL because it is of another family, or older. */
