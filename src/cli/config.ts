@@ -1,4 +1,4 @@
-import { logJson } from "./json-log.js";
+import { logNotice } from "./json-log.js";
 import { printNotice } from "./messages.js";
 
 /** A command's options: those of its `--config`, then its flags, then the addresses that were given. */
@@ -15,9 +15,7 @@ export async function optionsOf<Options>(
   const addresses = { ...(source !== undefined && { source }), ...(targets.length > 0 && { targets }) };
   const options: Record<string, unknown> = { ...fromFile, ...flags, ...addresses };
   // They wait until here, since the file may set the log's format.
-  for (const message of warnings) {
-    if (options.logFormat === "json") logJson("warning", "notice", message);
-    else printNotice({ level: "warning", message });
-  }
+  const show = options.logFormat === "json" ? logNotice : printNotice;
+  for (const message of warnings) show({ level: "warning", message });
   return options as Options;
 }

@@ -11,6 +11,10 @@ export function logJson(level: Level, event: string, text: string, fields: objec
   process.stderr.write(`${printable(line)}\n`);
 }
 
+export function logNotice({ level, message }: { level: Level; message: string }): void {
+  logJson(level, "notice", message);
+}
+
 export function logFailure({ message, kind, remedy, site, exitCode }: TailraceError): void {
   logJson("error", "failure", message, { kind, ...site, remedy, exitCode });
 }

@@ -1,7 +1,7 @@
 import type { Notice } from "../change/context.js";
 import { counted, formatCount, formatDuration } from "../change/units.js";
 import type { Progress } from "../pipeline/progress.js";
-import { logJson } from "./json-log.js";
+import { logJson, logNotice } from "./json-log.js";
 import { noticeLine, printNotice } from "./messages.js";
 import { painterFor, printable, track } from "./terminal.js";
 
@@ -71,7 +71,7 @@ export function plainDisplay(print: (line: string, progress?: Progress) => void 
 export function jsonDisplay(): Display {
   return {
     ...plainDisplay((line, progress) => logJson("info", "progress", line, progress)),
-    onNotice: ({ level, message }) => logJson(level, "notice", message),
+    onNotice: logNotice,
   };
 }
 

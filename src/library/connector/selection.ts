@@ -7,7 +7,7 @@ import type { Inclusion, Namespaces } from "./namespaces.js";
 /** Stored code, and the collections that `$out` and a rename across databases fill, whose ids would collide. */
 const NEVER = ["*.system.js", "*.tmp.agg_out.*", "*.tmp*.renameCollection"];
 /** The same for `convertToCapped`. It is kept apart, since the others are part of each stored pipeline's name. */
-export const BEING_CAPPED = "[^.]*.tmp*.convertToCapped.*";
+export const BEING_CAPPED = patternOf("*.tmp*.convertToCapped.*");
 
 /** To mongo-connector, a `*` in a database's name stands for no dot. */
 function patternOf(name: string): string {

@@ -9,7 +9,7 @@ import { createIndex } from "./shelf.js";
 
 const ID_BYTES = 512;
 const PAGE = 10_000;
-const WORTH_A_REFRESH = 10_000_000;
+const CHARACTERS_WORTH_A_REFRESH = 10_000_000;
 const EXACT_TYPES = /^(byte|short|integer|long|unsigned_long|keyword)$/;
 /** Faults of the index or the cluster that come as 400, as those of a document do. */
 const NOT_THE_DOCUMENTS_FAULT = /^(index_closed|invalid_index_name|validation|action_request_validation)_exception$/;
@@ -44,7 +44,7 @@ export class OpenSearch implements Dialect {
   /** Indices that acknowledge a write before it is on disk. */
   private readonly lazy = new Set<string>();
   /** For each namespace whose index has no refresh interval, the characters sent since it was refreshed. */
-  private readonly unrefreshed = new Map<string, { size: number }>();
+  private readonly unrefreshed = new Map<string, number>();
   private nextRefresh: NodeJS.Timeout | undefined;
 
   constructor(
@@ -89,18 +89,15 @@ export class OpenSearch implements Dialect {
       const found = await this.describe(this.names.of(ns));
       guard?.requireOwn(ns, found);
       if (!found && !isNew) guard?.requireNeverFilled(ns);
-      for (const [taken] of guard?.foreign(found) ?? []) {
-        // The server reads a root setting that is left out as a change to its default.
-        const mappings = { ...found?.[taken]?.mappings, _meta: guard?.mark(ns) };
+      for (const [taken, mappings] of guard?.takenOver(ns, found) ?? [])
         await this.http.json("PUT", `${pathOf(taken)}/_mapping`, mappings);
-      }
       const index = await this.names.claim(ns);
       await this.create(index, ns);
       await guard?.noteExistence(ns, true);
       const settings = Object.values(found ?? (await this.describe(index)) ?? {}).map((each) => each.settings);
       if (settings.some((each) => /async/i.test(each["index.translog.durability"] ?? ""))) this.lazy.add(index);
       if (this.visibility === "core" && !settings.some((each) => "index.refresh_interval" in each))
-        this.unrefreshed.set(ns, { size: 0 });
+        this.unrefreshed.set(ns, 0);
       this.actions.set(ns, this.action(index));
     });
   }
@@ -172,7 +169,7 @@ export class OpenSearch implements Dialect {
       return { refused: `an id must have from 1 to ${ID_BYTES} bytes.` };
     const action = `${this.actions.get(ns)}${JSON.stringify(id)}}}\n`;
     const unrefreshed = this.unrefreshed.get(ns);
-    if (unrefreshed) unrefreshed.size += json?.length ?? id.length;
+    if (unrefreshed !== undefined) this.unrefreshed.set(ns, unrefreshed + (json ?? id).length);
     return json ? `{"index"${action}${json}\n` : `{"delete"${action}`;
   }
 
@@ -220,8 +217,8 @@ export class OpenSearch implements Dialect {
    */
   nearsEnd(): void {
     for (const [ns, unrefreshed] of this.unrefreshed) {
-      if (unrefreshed.size < WORTH_A_REFRESH) continue;
-      unrefreshed.size = 0;
+      if (unrefreshed < CHARACTERS_WORTH_A_REFRESH) continue;
+      this.unrefreshed.set(ns, 0);
       // A fault of the server shows in those requests.
       this.refresh(this.names.of(ns)).catch(() => {});
     }

@@ -36,6 +36,12 @@ export class IndexGuard {
     });
   }
 
+  /** The same indices, each with the mappings that make it this pipeline's. */
+  takenOver(ns: string, found: Indices = {}): [index: string, mappings: object][] {
+    // The server reads a root setting that is left out as a change to its default.
+    return this.foreign(found).map(([index]) => [index, { ...found[index]?.mappings, _meta: this.mark(ns) }]);
+  }
+
   /** Comes before the namespace is claimed, written or dropped. `isInUse`: this connection has written it. */
   requireOwn(ns: string, found: Indices = {}, isInUse = false): void {
     for (const [index, { aliases = {} }] of Object.entries(found)) {
