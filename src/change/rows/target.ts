@@ -87,6 +87,8 @@ export interface RowWriter {
   takesWhole?(ns: string): boolean;
   /** Makes an empty table for a copy, in place of any that has the name. Indexes may wait for `finish`. */
   create(ns: string, definition: TableDefinition, origin: Origin, naming: Naming): Promise<void>;
+  /** Comes once all tables of a copy are made, for each that is empty. This same writer's pipeline will `finish` it. */
+  postponeIndexes?(ns: string, definition: TableDefinition): Promise<void>;
   /** Adds copied rows. With `mayExist`, a row whose key is taken is kept or overwritten. */
   load(ns: string, changes: RowChange[], mayExist: boolean): Promise<void>;
   /** The table's rows are all there. It may be called again. */

@@ -62,7 +62,14 @@ export class TableCopy extends Copier<TableSession, RowChange> {
       if (definition && catalog.get(ns)?.compare && (await this.mend.compare(definition))) continue;
       await turns.run(() => this.plan(ns, catalog.get(ns) as Tracked));
     }
+    for (const ns of namespaces) await turns.run(() => this.postponeIndexes(ns));
     return this.copyAll();
+  }
+
+  private async postponeIndexes(ns: string): Promise<void> {
+    const { target, copy } = this.session.catalog.get(ns) ?? {};
+    if (target && copy && !this.resumed.has(ns))
+      await this.session.writer.postponeIndexes?.(target, this.definitions.get(ns) as TableDefinition);
   }
 
   private async plan(ns: string, { target, copy, isLost }: Tracked): Promise<void> {

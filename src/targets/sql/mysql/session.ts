@@ -110,6 +110,19 @@ export class Session {
     return (await this.send(sql, infile)).at(-1) as Result;
   }
 
+  /** Tailrace's own DDL on a table of the source's. It commits. */
+  async define(sql: Sql, { checksKeys = false } = {}): Promise<Result> {
+    await this.end("COMMIT");
+    // Or any such statement would give the first TIMESTAMP column a default, and change it at each update.
+    await this.trySetting("explicit_defaults_for_timestamp = 1");
+    try {
+      await this.lend(`SET foreign_key_checks = ${Number(checksKeys)}`);
+      return await this.lend(sql);
+    } finally {
+      if (this.connection.isOpen) await this.trySetting("explicit_defaults_for_timestamp = DEFAULT");
+    }
+  }
+
   /** Takes effect at once, whatever becomes of the open transaction. */
   async aside(sql: string): Promise<void> {
     this.second ??= await this.connection.another();

@@ -96,12 +96,8 @@ export class Definitions {
   }
 
   private async make(ns: string, sql: string | Buffer): Promise<void> {
-    const { session } = this.parts;
     await this.stored.requireName(ns);
-    await session.end("COMMIT");
-    await session.trySetting("explicit_defaults_for_timestamp = 1");
-    await session.query(sql);
-    await session.trySetting("explicit_defaults_for_timestamp = DEFAULT");
+    await this.parts.session.define(sql);
     await this.stored.claim(ns);
     this.stored.forget();
   }

@@ -36,7 +36,7 @@ export async function raiseCounters(session: Session, counters: ReadonlyMap<stri
     const [shown] = await session.rows<Record<"Create Table", string>>(`SHOW CREATE TABLE ${quoteTable(ns)}`);
     const definition = shown?.["Create Table"] ?? "";
     if (counterOf(definition) >= next || !definition.includes(" AUTO_INCREMENT")) continue;
-    await session.query(`ALTER TABLE ${quoteTable(ns)} AUTO_INCREMENT = ${next}`);
+    await session.define(`ALTER TABLE ${quoteTable(ns)} AUTO_INCREMENT = ${next}`);
     raised.push(ns);
   }
   return raised;

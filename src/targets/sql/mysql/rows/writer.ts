@@ -25,6 +25,7 @@ import { Collations } from "../versions.js";
 import { cascadeRows } from "./cascade.js";
 import { RowEvents } from "./events.js";
 import { isGuessed, mayHaveCascaded, readAs } from "./guessed.js";
+import { FEWEST_ROWS_FOR_LATE_INDEXES, LateIndexes } from "./late-indexes.js";
 import type { Parts } from "./parts.js";
 import { PlainRows } from "./plain.js";
 import { mayCascade, type Run, Runs } from "./runs.js";
@@ -45,6 +46,7 @@ class MysqlRowWriter implements RowWriter {
   private readonly ddl: Ddl;
   private readonly plain: PlainRows;
   private readonly loader: SideLoad;
+  private readonly lateIndexes: LateIndexes;
 
   constructor(
     private readonly parts: Parts,
@@ -60,6 +62,7 @@ class MysqlRowWriter implements RowWriter {
     this.ddl = new Ddl(parts, this.stored, this.definitions, programs, replayer);
     this.plain = new PlainRows(parts.session);
     this.loader = new SideLoad(parts);
+    this.lateIndexes = new LateIndexes(parts, this.stored);
     this.replica = {
       execute: (change, naming) => this.statements.execute(change, naming),
       forgo: (change) => this.statements.forgo(change),
@@ -81,7 +84,12 @@ class MysqlRowWriter implements RowWriter {
 
   async create(ns: string, definition: TableDefinition, _origin: Origin, naming: Naming): Promise<void> {
     await this.drop(ns);
+    if (definition.table.foreignKeys.length > 0) await this.lateIndexes.buildAll();
     await this.definitions.copyTable(ns, definition, naming);
+  }
+
+  async postponeIndexes(ns: string, { estimatedRows }: TableDefinition): Promise<void> {
+    if (estimatedRows >= FEWEST_ROWS_FOR_LATE_INDEXES) await this.lateIndexes.postpone(ns);
   }
 
   async load(ns: string, changes: RowChange[], mayExist: boolean): Promise<void> {
@@ -93,14 +101,15 @@ class MysqlRowWriter implements RowWriter {
     await this.loader.load(table, changes, mayExist);
   }
 
-  /** A table is made with its indexes. */
-  finish(): Promise<void> {
-    return this.loader.close();
+  async finish(ns: string): Promise<void> {
+    await this.loader.close();
+    await this.lateIndexes.build(ns);
   }
 
   async drop(ns: string): Promise<void> {
     this.guards.forget();
     await this.stored.drop(ns);
+    await this.lateIndexes.forget(ns);
     await this.ddl.journal.clear();
   }
 
@@ -185,6 +194,7 @@ class MysqlRowWriter implements RowWriter {
 
   async alter(change: SchemaChange, effects: Effect[], naming: Naming): Promise<void> {
     this.guards.forget();
+    await this.lateIndexes.buildAll();
     await this.ddl.follow(change, effects, naming);
   }
 }
