@@ -37,7 +37,8 @@ export class SqliteRowDialect extends SqliteDialect implements RowDialect {
   override async prepare(): Promise<void> {
     // Readers and the writer then never wait for each other. A power cut can undo whole commits, but never part of one.
     this.database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000");
-    this.database.exec("PRAGMA journal_size_limit = 67108864");
+    // A backlog's batches rewrite the same pages. In a log of 64 MB, a page moves into the file once for several of them.
+    this.database.exec("PRAGMA wal_autocheckpoint = 16000; PRAGMA journal_size_limit = 67108864");
     await super.prepare();
   }
 
