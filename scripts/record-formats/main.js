@@ -25,6 +25,7 @@ const SAMPLES = [
   ["tables", tables, "record"],
   ["documents-under-way", documentsUnderWay, "recordUnderWay"],
   ["tables-under-way", tablesUnderWay, "recordUnderWay"],
+  ["stream", async () => ({ ...(await documents()), name: "stream" }), "recordStream"],
   ["cluster", cluster, "recordCluster"],
 ];
 

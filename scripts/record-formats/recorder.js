@@ -202,6 +202,17 @@ export class Recorder {
     await this.#saveSource();
   }
 
+  async recordStream() {
+    const { history, source } = this;
+    for (const step of ["beforeCopy", "beforeCheckpoint"]) {
+      await history[step]();
+      await this.#once("sqlite", [source, FILES.sqlite, "--read", "change-stream"]);
+    }
+    this.#pack("sqlite");
+    await history.afterCheckpoint();
+    await this.#saveSource();
+  }
+
   /** Only an archive can hold a cluster's log. For a build that has none, this checkout makes it. */
   async recordCluster() {
     const { history, source } = this;

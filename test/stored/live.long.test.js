@@ -1,13 +1,13 @@
 // An upgrade as users make it: the same source, still running, and a new build. Here too are the search engines.
 import { readFileSync, writeFileSync } from "node:fs";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { run, start } from "../support/cli.js";
-import { expectFailure, expectSuccess, useFolder } from "../support/scenario.js";
+import { expectFailure, expectSuccess, query, useFolder } from "../support/scenario.js";
 import { describeWithServers } from "../support/suites.js";
 import { SEARCH_KINDS, startTargets } from "../support/tables/targets.js";
 import { until } from "../support/wait.js";
 import { revive } from "./revive.js";
-import { goOn, newer, raised, SAMPLES, SQLITE, trySync } from "./samples.js";
+import { goOn, newer, raised, SAMPLES, SQLITE, STREAMS, trySync } from "./samples.js";
 import { restore } from "./shelves.js";
 
 const SERVERS = ["mongodb", "mysql", "postgres"];
@@ -26,6 +26,19 @@ describeWithServers("frozen samples and their live source", programs, () => {
     return Object.fromEntries(kinds.map((kind) => [kind, targets[kind]]));
   }
   const addresses = (kinds) => kinds.map((kind) => targets[kind].uri);
+
+  describe.each(STREAMS.map((sample) => [sample.title, sample]))("%s", (_, sample) => {
+    it.each(["change-stream", "oplog"])("goes on by %s", async (way) => {
+      const source = await revive(sample);
+      onTestFinished(() => source.stop());
+      sample.unpack("sqlite", file());
+      expect(query(file("copy.db"), "SELECT value FROM _tailrace_state WHERE key = 'checkpoint'")[0].value).toContain(
+        "witness",
+      );
+      await goOn(file(), source.uri, SQLITE, "--read", way);
+      await sample.expectEqual({ sqlite: file("copy.db") });
+    });
+  });
 
   describe.each(SAMPLES.map((sample) => [sample.title, sample]))("%s", (_, sample) => {
     // The log renames one of them and back, which would bring it into the selection for a moment.

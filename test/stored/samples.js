@@ -83,6 +83,8 @@ export const SAMPLES = releases.flatMap((release) =>
 /** Copies that are half done, and a pipeline with a shape. */
 export const underWay = (holds) => releases.map((release) => new Sample(release, holds, `${holds}-under-way`));
 
+export const STREAMS = releases.map((release) => new Sample(release, "documents", "stream"));
+
 export const CLUSTERS = releases.map((release) => new Sample(release, "documents", "cluster"));
 
 export const trySync = (cwd, ...args) => run(["sync", ...args, "--state", "state", "--once"], { cwd });
