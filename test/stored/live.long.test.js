@@ -69,6 +69,13 @@ describeWithServers("frozen samples and their live source", programs, () => {
       await sample.expectEqual(places, (ns) => !sample.unsearchable.includes(ns));
     });
 
+    it("does not make an index anew in silence", async () => {
+      const { opensearch } = await restored(sample, ["opensearch"]);
+      await opensearch.text("DELETE", "/shop.notes");
+      const { stderr } = await trySync(file(), source.uri, opensearch.uri, ...leftOut);
+      expect(stderr).toMatch(/The index shop\.notes (is missing, and is made anew|has been deleted)/);
+    });
+
     it.runIf(sample.without.length === 0).each(SEARCH_KINDS)(
       "refuses a later format of the state in %s",
       async (kind) => {

@@ -5,6 +5,7 @@ import { repair } from "../../pipeline/mending/support.js";
 import { run } from "../../support/cli.js";
 import { elasticDocuments, toSolr } from "../../support/connector.js";
 import { expectFailure, expectSuccess, range } from "../../support/scenario.js";
+import { itWhenLong } from "../../support/suites.js";
 import { listed, verified } from "../../verify/support.js";
 
 const OPENSEARCH = ["opensearch"];
@@ -107,6 +108,17 @@ export function searchOwnershipTests(s) {
     await s.db.collection("o").insertOne({ _id: "third again" });
     await s.once(OPENSEARCH);
     expect(await ids(index)).toEqual(["second", "third", "third again"]);
+  });
+
+  itWhenLong("takes an index over in a repair, from a pipeline whose state is gone", async () => {
+    await s.db.collection("o").insertOne({ _id: 1 });
+    await s.opensearch.text("PUT", `/${s.name}.o`, {
+      mappings: { _meta: { tailrace: `${s.name}.o`, pipeline: "gone" } },
+    });
+    await verified(s, "opensearch", 0, ["--repair"]);
+    const { mappings } = (await s.opensearch.json("GET", `/${s.name}.o`))[`${s.name}.o`];
+    expect(mappings._meta.pipeline).toBe(s.name);
+    await s.expectEqual(OPENSEARCH);
   });
 
   it("refuses two namespaces whose names lead to one index", async () => {
