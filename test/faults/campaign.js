@@ -52,7 +52,8 @@ const SOURCES = {
       listOf("formats", ["ROW", "MIXED", "STATEMENT"]).flatMap((format) => {
         const lock = [undefined, "table", format === "ROW" ? "none" : undefined][seed % 3];
         const chosen = format === "ROW" || targets ? groups : [["mysql"]];
-        return chosen.map((targets) => ({ targets, format, gtids: seed % 2 === 1, lock }));
+        const way = (targets) => format !== "ROW" && String(targets) !== "mysql" && { shadow: true };
+        return chosen.map((targets) => ({ targets, format, gtids: seed % 2 === 1, lock, ...way(targets) }));
       }),
   },
 };
