@@ -80,7 +80,7 @@ export function describeInspecting(version) {
 
     it("prints the commands that mend each fault, after which a sync works", async () => {
       const [reader, writer] = [await addUser("reader"), await addUser("writer")];
-      await sql("SET GLOBAL binlog_format = 'MIXED'");
+      await sql("SET GLOBAL binlog_format = 'MIXED'; CREATE VIEW shop.ids AS SELECT id FROM shop.orders");
       const options = {
         source: reader,
         targets: [`sqlite:${file("a.db")}`, writer],
@@ -108,10 +108,12 @@ export function describeInspecting(version) {
       const sound = await check(options);
       expect(complaints(sound)).toEqual([]);
       await sql(complaint(sound, "keys", "warning").fix);
+      await sql(sound.findings.find(({ needed }) => needed === "SHOW VIEW").fix);
       if (version !== "5.7") await sql("INSERT INTO shop.audit VALUES (1)");
       expect((await check(options)).findings).toContainEqual(expect.objectContaining({ check: "keys", level: "ok" }));
       await once(options);
-      expect(await sql("SELECT id FROM copy.orders")).toEqual([{ id: 1 }, { id: 2 }]);
+      for (const name of ["orders", "ids"])
+        expect(await sql(`SELECT id FROM copy.${name}`)).toEqual([{ id: 1 }, { id: 2 }]);
     });
 
     itWhenLong("does not wait at a restart for a target whose state is locked", async () => {

@@ -55,6 +55,17 @@ describeWithServers("watching a sync from MySQL", { mysql: [version] }, () => {
     expect(await s.sql("SELECT n FROM audit ORDER BY n")).toEqual([{ n: 2 }, { n: 3 }, { n: 4 }]);
   });
 
+  it("names at a cutover the programs that its user could not see", async () => {
+    await s.sql(`${TABLE}; CREATE VIEW v AS SELECT * FROM t; CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW DO 1;
+      CREATE USER narrow@localhost; GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO narrow@localhost;
+      GRANT SELECT, EVENT ON ${s.name}.* TO narrow@localhost`);
+    const site = await startServing(s, ["mysql"], [], s.source.uri.replace("root", "narrow"));
+    await site.untilFollowing();
+    const { stdout } = expectSuccess(await run(inFolder(s, "cutover")));
+    expect(stdout).toMatch(new RegExp(`Never copied[^]*views .*: ${s.name}.v\n +any triggers in ${s.name} `));
+    expect(stdout).not.toMatch(/any events/);
+  });
+
   it("cuts over with no AUTO_INCREMENT value left to be given out twice", async () => {
     await s.sql(`${TABLE}; CREATE TABLE jobs (id BIGINT UNSIGNED AUTO_INCREMENT PRIMARY KEY)`);
     const site = await startServing(s, ["mysql"]);

@@ -39,11 +39,14 @@ for (const gtids of version === "mariadb" ? [false] : [false, true]) {
 
     once("warns of hidden programs only where the target takes programs", async () => {
       await fill("t", 1);
+      await s.sql("CREATE VIEW v AS SELECT * FROM t");
       const source = await userWith();
       expect((await s.once(SQLITE, [], source)).stderr).not.toMatch(/warning/);
       const target = await startMysql();
       onTestFinished(() => target.stop());
-      expect((await s.once([target.uri], [], source)).stderr).toMatch(/may not see all triggers .* Grant it TRIGGER/);
+      const { stderr } = await s.once([target.uri], [], source);
+      expect(stderr).toMatch(/may not see all triggers .* Grant it TRIGGER/);
+      expect(stderr).toMatch(/definition of \w+\.v, so a MySQL target will lack it/);
     });
 
     it.each(["global", "table", "none"])(

@@ -7,8 +7,7 @@ import { globalVariables } from "../../../drivers/mysql/inspect.js";
 import { quoteText } from "../../../drivers/mysql/quote.js";
 import { Schema } from "../../../formats/ddl/schema.js";
 import { engineWarning } from "../../binlog/engines.js";
-import { type Described, describeObjects, foldsNames, listObjects } from "./objects.js";
-import { listOfNames } from "./refusals.js";
+import { type Described, describeObjects, foldsNames, type Listed, listObjects } from "./objects.js";
 
 /** The server's estimates, by namespace. */
 export type Sizes = Map<string, { rows: number; bytes: number }>;
@@ -19,6 +18,8 @@ export interface Contents {
   databases: DatabaseDefinition[];
   tables: TableDefinition[];
   programs: ProgramDefinition[];
+  /** Programs that are listed, but whose definitions the user may not see. */
+  unreadable: Listed[];
   warnings: string[];
 }
 
@@ -107,16 +108,14 @@ export async function contentsOf(
     return { ns, table, database: databaseOf(tableNamespace(database)), sql, serverVersion, estimatedRows };
   };
   const programs = selected.filter(({ kind }) => kind !== "database" && kind !== "table");
-  const hidden = programs.filter(({ sql }) => sql === undefined);
-  const warning = `The source does not show its user the definition of ${listOfNames(hidden)}, so a MySQL target will lack it. A view needs SHOW VIEW, and a routine SHOW_ROUTINE or SELECT on mysql.proc.`;
   const tables = selected.filter(({ kind }) => kind === "table").map(tableOf);
   return {
     history: schema.entries(),
     databases: selected.filter(({ kind }) => kind === "database").map(({ ns }) => databaseOf(ns)),
     tables,
     programs: programs.filter(({ sql }) => sql !== undefined).map(programOf),
+    unreadable: programs.filter(({ sql }) => sql === undefined),
     warnings: [
-      ...(hidden.length > 0 ? [warning] : []),
       ...tables.flatMap(({ ns, table }) => engineWarning(ns, table) ?? []),
       ...(await imageWarnings(connection)),
     ],

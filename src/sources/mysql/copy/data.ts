@@ -155,7 +155,7 @@ export class MysqlData implements TableData {
         reporter.info(`Took a snapshot at ${start.position}, ${HOW[mode]} (--lock ${mode}).`);
         for (const warning of [...contents.warnings, ...(await checkLabels(control, contents.tables))])
           reporter.warn(warning);
-        await warnOfHidden(control, contents.databases, request.needsPrograms === true, reporter);
+        await warnOfHidden(control, contents, request.needsPrograms === true, reporter);
         const watch = new LogWatch(control, start.position);
         return new MysqlSnapshot({
           start: await withProof(control, start),

@@ -1,19 +1,19 @@
 import type { Reporter } from "../../../change/context.js";
 import { TailraceError } from "../../../change/errors.js";
-import type { DatabaseDefinition } from "../../../change/rows/source.js";
 import { splitTableNamespace } from "../../../change/rows/table.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
 import { Grants } from "../../../drivers/mysql/grants.js";
+import type { Contents } from "./catalog.js";
 import { listOfNames } from "./refusals.js";
 
 export interface Hidden {
   what: "tables" | "triggers" | "events" | "routines";
   privilege: string;
-  databases: DatabaseDefinition[];
+  databases: { ns: string }[];
 }
 
 /** The server leaves out of its listings, without a word, what the user has no privilege for. */
-export async function findHidden(connection: MysqlConnection, databases: DatabaseDefinition[]): Promise<Hidden[]> {
+export async function findHidden(connection: MysqlConnection, databases: { ns: string }[]): Promise<Hidden[]> {
   const grants = await Grants.of(connection);
   if (databases.length === 0 && !grants.readsAnything) {
     const cause = "The source's user may not read any database, so the copy would be empty.";
@@ -40,11 +40,16 @@ export async function findHidden(connection: MysqlConnection, databases: Databas
 
 export async function warnOfHidden(
   connection: MysqlConnection,
-  selected: DatabaseDefinition[],
+  contents: Contents,
   needsPrograms: boolean,
   reporter: Reporter,
 ): Promise<void> {
-  for (const { what, privilege, databases } of await findHidden(connection, selected)) {
+  if (needsPrograms && contents.unreadable.length > 0) {
+    reporter.warn(
+      `The source does not show its user the definition of ${listOfNames(contents.unreadable)}, so a MySQL target will lack it. A view needs SHOW VIEW, and a routine SHOW_ROUTINE or SELECT on mysql.proc.`,
+    );
+  }
+  for (const { what, privilege, databases } of await findHidden(connection, contents.databases)) {
     if (what !== "tables" && !needsPrograms) continue;
     const grant = what === "tables" ? "SELECT on the whole database" : privilege;
     reporter.warn(

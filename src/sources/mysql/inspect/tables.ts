@@ -11,7 +11,7 @@ import { HOW } from "../copy/data.js";
 import { checkLabels } from "../copy/labels.js";
 import { lockDenied } from "../copy/lock.js";
 import { findHidden } from "../copy/privileges.js";
-import { requireReplayable } from "../copy/refusals.js";
+import { listOfNames, requireReplayable } from "../copy/refusals.js";
 import { requireSpoolable } from "../copy/spool.js";
 
 const COMMANDS_SHOWN = 10;
@@ -22,7 +22,7 @@ const databasesOf = (items: { ns: string }[]): string[] => [
 
 async function examinePrivileges(
   connection: MysqlConnection,
-  { databases }: Contents,
+  { databases, unreadable }: Contents,
   findings: Findings,
   { hasMysqlTarget }: Intent,
   granting: Granting,
@@ -39,6 +39,14 @@ async function examinePrivileges(
       check,
       needed: privilege,
       fix: what === "routines" ? forRoutines : granting(privilege, names),
+    });
+  }
+  const views = unreadable.filter(({ kind }) => kind === "view");
+  if (hasMysqlTarget && views.length > 0) {
+    findings.add("warning", `This user may not see the definition of ${listOfNames(views)}, so that is not copied.`, {
+      check,
+      needed: "SHOW VIEW",
+      fix: granting("SHOW VIEW", databasesOf(views)),
     });
   }
   findings.passed(check, "the selected tables can be read");
