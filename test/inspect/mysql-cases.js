@@ -108,7 +108,7 @@ export function describeInspecting(version) {
       const sound = await check(options);
       expect(complaints(sound)).toEqual([]);
       await sql(complaint(sound, "keys", "warning").fix);
-      await sql(sound.findings.find(({ needed }) => needed === "SHOW VIEW").fix);
+      for (const { needed, fix } of sound.findings) if (needed === "SHOW VIEW") await sql(fix);
       if (version !== "5.7") await sql("INSERT INTO shop.audit VALUES (1)");
       expect((await check(options)).findings).toContainEqual(expect.objectContaining({ check: "keys", level: "ok" }));
       await once(options);

@@ -3,7 +3,7 @@ import type { ProgramKind } from "../../../change/rows/change.js";
 import { tableNamespace } from "../../../change/rows/table.js";
 import type { MysqlConnection } from "../../../drivers/mysql/connection.js";
 import { Errno, hasErrno, isDenied, type MysqlError } from "../../../drivers/mysql/errors.js";
-import { quoteName } from "../../../drivers/mysql/quote.js";
+import { quoteName, quoteText } from "../../../drivers/mysql/quote.js";
 import type { Result, TextRow } from "../../../drivers/mysql/result.js";
 
 /** Something that has a definition. */
@@ -100,6 +100,14 @@ function described(object: Listed, result: Result): Described | undefined {
   return Object.assign({}, object, { sql, settings: object.kind === "table" ? {} : (result.rows()[0] ?? {}) });
 }
 
+/** MySQL 5.7 may say "not a view" to a user who lacks SHOW VIEW. */
+async function isStillView(connection: MysqlConnection, { kind, database, name = "" }: Listed): Promise<boolean> {
+  if (kind !== "view") return false;
+  const type = await connection.value(`SELECT TABLE_TYPE FROM information_schema.TABLES
+    WHERE TABLE_SCHEMA = ${quoteText(database)} AND TABLE_NAME = ${quoteText(name)}`);
+  return type === "VIEW";
+}
+
 async function describeRun(connection: MysqlConnection, run: Listed[]): Promise<(Described | undefined)[]> {
   try {
     const results = (await connection.queryAll(run.map(showCreate).join(";"))).filter(({ columns }) => columns[0]);
@@ -108,8 +116,11 @@ async function describeRun(connection: MysqlConnection, run: Listed[]): Promise<
     const isGone = hasErrno(error, ...GONE, WRONG_KIND);
     if (!isGone && !isDenied(error) && !hasErrno(error, ...BROKEN)) throw error;
     await connection.query("SET character_set_results = utf8mb4");
-    if (run.length === 1)
-      return isGone ? [] : [{ ...(run[0] as Listed), sql: undefined, refusal: error, settings: {} }];
+    if (run.length === 1) {
+      const object = run[0] as Listed;
+      const isThere = !isGone || (hasErrno(error, WRONG_KIND) && (await isStillView(connection, object)));
+      return isThere ? [{ ...object, sql: undefined, refusal: error, settings: {} }] : [];
+    }
     const each: (Described | undefined)[] = [];
     for (const object of run) each.push(...(await describeRun(connection, [object])));
     return each;
