@@ -5,7 +5,7 @@ import { findChromium } from "./programs.js";
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
-export function launchBrowser() {
+function launchBrowser() {
   return chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
 }
 

@@ -69,7 +69,7 @@ class SolrServer extends SearchServer {
   }
 }
 
-export async function startSolr() {
+async function startSolr() {
   const { home, java } = findSearchEngine("solr");
   const folder = tempFolder("solr");
   const [port, stopPort] = [await freePort(), await freePort()];

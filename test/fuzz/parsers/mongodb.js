@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { BSON as Bson } from "bson";
+import { applyPaste } from "../../../dist/demo/paste.js";
 import { shellText } from "../../../dist/demo/shell-text.js";
 import { JsonWriter, toJson } from "../../../dist/formats/bson/json.js";
 import { keyText } from "../../../dist/formats/bson/key.js";
@@ -85,5 +86,9 @@ export const MONGODB = [
   oplogFile("oplog-gzip", BYTES, [gzipSync(Buffer.concat(EXAMPLE_ENTRIES)), gzipSync(gzipSync(EXAMPLE))]),
   oplogFile("oplog-json", TEXT, [...lines(toJson), EXAMPLE]),
   oplogFile("oplog-shell", TEXT, lines(shellText)),
+  textParser("demo-paste", [EXAMPLE, ...lines(shellText)], (entries) => applyPaste({ entries, before: "{ _id: 1 }" }), [
+    "usage",
+    "stopped",
+  ]),
   textParser("stored-json", DOCUMENTS.map(toJson), readStored, []),
 ];

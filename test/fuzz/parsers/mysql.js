@@ -61,7 +61,7 @@ function readWords(_, bytes) {
   }
 }
 
-export const SCHEMA_FILE = `-- Host: localhost    Database: shop
+const SCHEMA_FILE = `-- Host: localhost    Database: shop
 -- Server version\t8.4.0
 /*!50503 SET NAMES utf8mb4 */;
 /*!40101 SET SQL_MODE='NO_AUTO_VALUE_ON_ZERO' */;
@@ -131,8 +131,6 @@ const BINARY_JSON = [
   "0001001900" + "0b000100" + "020c00" + "61" + "02000d00" + "050100" + "0c0a00" + "027879",
   "0ff60403028132",
 ];
-
-const _kinds = ["usage", "stopped"];
 
 export const MYSQL = [
   {

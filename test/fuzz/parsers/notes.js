@@ -5,6 +5,8 @@ import { Schema } from "../../../dist/formats/ddl/schema.js";
 import { parseAddress } from "../../../dist/library/address.js";
 import { isOutOfTheWay, readHolder } from "../../../dist/library/lease/holder.js";
 import { LeftOut } from "../../../dist/pipeline/group/left-out.js";
+import { comparePositions } from "../../../dist/sources/binlog/position.js";
+import { hasStamp, parseProof } from "../../../dist/sources/binlog/proof.js";
 import { compare, readPlace } from "../../../dist/sources/kafka/debezium/place.js";
 import { readClusterPoint } from "../../../dist/sources/mongodb/cluster/point.js";
 import * as documentRanges from "../../../dist/sources/mongodb/ranges.js";
@@ -14,10 +16,13 @@ import { coversShards } from "../../../dist/sources/recorded/shards.js";
 import { KafkaOptions, layoutText } from "../../../dist/targets/kafka/options.js";
 import { asChange } from "../../../dist/targets/readback.js";
 import { Ids } from "../../../dist/targets/search/keys.js";
+import { plainLayout } from "../../../dist/targets/search/layout.js";
+import { documentReadback, rowReadback } from "../../../dist/targets/search/readback.js";
 import { SearchState } from "../../../dist/targets/search/state.js";
 import { Guards } from "../../../dist/targets/sql/mysql/replica/guards.js";
 import { Journal } from "../../../dist/targets/sql/mysql/replica/journal.js";
-import { textParser } from "./support.js";
+import { keyOfId } from "../../../dist/targets/sql/rows/spelled.js";
+import { QUIET, textParser } from "./support.js";
 
 const note = (name, seeds, read, kinds = ["stopped"]) =>
   textParser(
@@ -85,6 +90,24 @@ function readGuards(text) {
   return new Guards(parts, { create: nothing }).finishInterrupted();
 }
 
+function readBinlogPoint(text) {
+  const [position, proof = ""] = text.split("\n");
+  return comparePositions(position, "binlog.000001:4") >= 0 && hasStamp(parseProof(proof), "1/2");
+}
+
+/** Anyone may have written a record's id, so `verify` takes any error for "no key". */
+const recordId = (name, seeds, keyOf) =>
+  note(name, seeds, (id) => {
+    try {
+      return keyOf(id) !== undefined;
+    } catch {
+      return false;
+    }
+  });
+
+const searchRows = rowReadback("d.t", {}, schema.table("d.t"));
+const searchDocuments = documentReadback("a.b", {}, plainLayout(QUIET), { admits: () => true });
+
 const OR_NEWER = ["stopped", "usage"];
 
 export const NOTES = [
@@ -95,6 +118,10 @@ export const NOTES = [
     order.select(rowRanges.readRange(text)),
   ),
   note("cluster-point", [CLUSTER], readCluster, OR_NEWER),
+  note("binlog-point", ["binlog.000002:157\n1/2 120 9f3a"], readBinlogPoint, []),
+  recordId("sql-id", ['1,2,1.5,"a,\\""'], (id) => keyOfId(schema.table("d.t"), id)),
+  recordId("search-row-id", [["1", "2", "1.5", "a"]], searchRows.keyOf),
+  recordId("search-document-id", ["65a000000000000000000001", "1.5", '{"a":[1]}'], searchDocuments.keyOf),
   note("stream-point", [STREAM], (stream) => new Map(pointOf({ stream }).told)),
   note("worker-misfits", [[{ ns: "a.b", key: "1", position: "1:2", reason: "missing" }]], (text) =>
     new LeftOut(new Map([["left-out", text]])).passBarrier(),

@@ -6,6 +6,7 @@ import { Writer } from "../../../dist/formats/bson/write.js";
 import { Schema } from "../../../dist/formats/ddl/schema.js";
 import { canonicalJson, jsonFields } from "../../../dist/formats/json/canonical.js";
 import { readTree } from "../../../dist/formats/json/tree.js";
+import { CheckpointFile } from "../../../dist/library/connector/checkpoint.js";
 import { readStatus } from "../../../dist/library/monitor/status-file.js";
 import { RejectFile } from "../../../dist/library/rejects.js";
 import { StopFiles } from "../../../dist/library/stop-file.js";
@@ -73,6 +74,14 @@ async function readRejects(_, bytes) {
   for await (const _ of rejects.takeRecorded());
 }
 
+const SETTINGS = JSON.stringify(["a", []]);
+
+async function readReceipt(_, bytes) {
+  saved("receipt", bytes);
+  const translation = { oplogFile: saved("timestamp", '["rs0", 1]'), folder: ".", sync: { name: "a", targets: [] } };
+  return (await CheckpointFile.open(translation, QUIET)).isOurs;
+}
+
 const inFolder = (name, read) => (_, bytes) => read(saved(name, bytes) && ".");
 
 export const STORED = [
@@ -106,6 +115,7 @@ export const STORED = [
     readState,
     ["usage", "stopped"],
   ),
+  textParser("connector-receipt", [`format 1\nepoch\n${SETTINGS}\n["rs0", 1]`], readReceipt),
   textParser("schema-history", [historySeed()], (text) => new Schema(new Map([["table:d.t", text]])), ["stopped"]),
   textParser("json-column", VALUES, convertColumn, []),
   textParser("json-compared", VALUES, compareJson, []),

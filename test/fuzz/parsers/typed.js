@@ -21,11 +21,12 @@ import { checkShapes, compileShape, inShape } from "../../../dist/library/shapes
 import { checkSyncOptions } from "../../../dist/library/validate.js";
 import { parseListenAddress } from "../../../dist/monitor/web-server.js";
 import { parseCondition } from "../../../dist/shaping/condition.js";
+import { listedIn } from "../../../dist/sources/files/binlog/find.js";
 import { QUIET, saved, textParser } from "./support.js";
 
 const UUID = "3e11fa47-71ca-11e1-9e33-c80aa9429562";
 
-export const YAML_CONFIG = `# The shop's copy
+const YAML_CONFIG = `# The shop's copy
 source: mongodb://app:secret@127.0.0.1:27017/?replicaSet=rs0
 targets:
   - sqlite:copy.db
@@ -51,7 +52,7 @@ const JSON_CONFIG = {
   shapes: [{ match: "a", mask: ["b"] }],
 };
 
-export const CONNECTOR_CONFIG = {
+const CONNECTOR_CONFIG = {
   __comment: "For the shop",
   mainAddress: "127.0.0.1:27017",
   batchSize: 1000,
@@ -124,6 +125,12 @@ export const TYPED = [
   textParser("connector-config", [JSON.stringify(CONNECTOR_CONFIG, undefined, 1)], readConnectorConfig),
   textParser("oplog.timestamp", ['["rs0", 7723456789012345678]', '[["a", 1], ["b", 2]]'], (_, bytes) =>
     readTimestampFile(saved("oplog.timestamp", bytes)),
+  ),
+  textParser(
+    "binlog-index",
+    ["./binlog.000001\n/var/log/binlog.000002.gz\n"],
+    async (_, bytes) => (await listedIn(saved("a.index", bytes)))[0] !== "a.index",
+    [],
   ),
   textParser("position", ["1798221000:1", "2026-03-01T09:30:00.123+01:00", "40m-ago"], readPosition),
   textParser("gtid-set", [`${UUID}:1-5:7:9:tag:3-4,\n${UUID.replace("3", "4")}:8`, "0-1-5,1-2-6,2-2-7"], readGtids),

@@ -60,7 +60,7 @@ async function expectedRecords(source, options, digits) {
 }
 
 /** Both are Maps from id to record. */
-export function compareRecords(ns, expected, actual) {
+function compareRecords(ns, expected, actual) {
   const differences = compareNames(`${ns} id`, expected.keys(), actual.keys());
   for (const [id, record] of expected) {
     const difference = actual.has(id) && firstDifference(record, actual.get(id));
