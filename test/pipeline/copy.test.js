@@ -79,11 +79,14 @@ describeWithMongo("the initial copy", () => {
     await parcels().createIndex({ badge: 1 }, { unique: true });
     const running = s.start(["mongodb"], [...SLOW, "--once"]);
     await isUnderWay();
+    // Or a slow write could come after the run's end.
+    running.child.kill("SIGSTOP");
     expect(await s.targetDb.collection("parcels").indexes()).toHaveLength(1);
     await parcels().deleteOne({ _id: 7 });
     await parcels().updateOne({ _id: 999 }, { $set: { badge: 7 } });
     await parcels().updateOne({ _id: 998 }, { $set: { pad: "gone before it is read" } });
     await parcels().deleteOne({ _id: 998 });
+    running.child.kill("SIGCONT");
     expectSuccess(await running.exited);
     await s.expectEqual(["mongodb"]);
   });
@@ -108,8 +111,10 @@ describeWithMongo("the initial copy", () => {
       await fill(s.db.collection("other"), 10);
       const running = s.start(ALL, ["--max-rate", "600kB/s", "--once"]);
       await isUnderWay();
+      running.child.kill("SIGSTOP");
       await act();
       expect(await copied()).toBeLessThan(1000);
+      running.child.kill("SIGCONT");
       expectSuccess(await running.exited);
       // A drop ends the copy at once, and so --once may end before the writes that follow it.
       await s.once(ALL);
@@ -174,7 +179,7 @@ describeWithMongo("the initial copy", () => {
     await fill(parcels(), 1);
     await other.createCollection("a");
     const proxy = await startProxy(s.source.members[0]);
-    const held = proxy.replyLate(1500, ({ body }) => body.listIndexes === "a");
+    const held = proxy.holdReply(({ body }) => body.listIndexes === "a");
     const flags = ["--include", `${s.name}.*`, "--include", `${other.databaseName}.*`, "--once"];
     const running = s.start(["mongodb"], flags, proxy.uri);
     await until(() => held.fired, "the second database's listing");
@@ -182,6 +187,7 @@ describeWithMongo("the initial copy", () => {
       session.withTransaction(() => s.db.collection("fresh").insertOne({}, { session })),
     );
     await other.collection("a").createIndex({ badge: 1 });
+    held.release();
     expectSuccess(await running.exited);
     await proxy.stop();
     await s.expectEqual(["mongodb"], { databases: [s.name, other.databaseName] });

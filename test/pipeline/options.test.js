@@ -258,7 +258,7 @@ describeWithMongo("a pipeline", () => {
       const [t, i] = sqliteCheckpoint(s.sqlite).bookmark.position.split(":").map(Number);
       return t > seconds || (t === seconds && i >= increment);
     };
-    await until(hasPassed, "the checkpoint to move", 5000);
+    await until(hasPassed, "the checkpoint to move");
   });
 
   it("does not let a silent target hold the others back", async () => {

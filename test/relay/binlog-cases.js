@@ -4,7 +4,7 @@ import { bookmarkOf, expectRefusal, ROWS, resetLog, rotate, syncOnce } from "../
 import { start, startProgram } from "../support/cli.js";
 import { describeWithServers, itWhenLong } from "../support/suites.js";
 import { expectFailure, expectSuccess, query, range, useTables } from "../support/tables/scenario.js";
-import { sleep, until } from "../support/wait.js";
+import { nextSecond, sleep, until } from "../support/wait.js";
 import { Random } from "../support/workload/random.js";
 import { archiveOnce, bytesIn, expectSameLog, filesOf, linesOf, untilFetched } from "./support.js";
 
@@ -65,8 +65,7 @@ export function describeBinlogOnDisk(version, gtids) {
       const running = s.start(["sqlite"], [...flags, "--delay", "1h"]);
       await insert(1);
       // The file that outlasts the purge begins in the same second as the accident.
-      await sleep(1020 - (Date.now() % 1000));
-      const time = new Date(Math.floor(Date.now() / 1000) * 1000).toISOString();
+      const time = (await nextSecond()).toISOString();
       await insert(2);
       const accident = await s.position();
       await s.sql("DELETE FROM t");
@@ -186,8 +185,7 @@ export function describeBinlogOnDisk(version, gtids) {
       const [before, from] = [new Date(Date.now() - 2000), await s.position()];
       await sleep(1100);
       await insert(2);
-      await sleep(1100);
-      const between = new Date(Math.floor(Date.now() / 1000) * 1000);
+      const between = await nextSecond();
       await insert(3);
       await archiveOnce(s.source.uri, folder(), { from });
       const ids = async (range) =>

@@ -1,17 +1,29 @@
 import { randomInt } from "node:crypto";
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { ServerProcess } from "./server-process.js";
 
-const handedOut = new Set();
+/** Holds the UDP port of the same number until this process ends, so no other test gets it while its server is not listening. */
+async function claim(port) {
+  const socket = createSocket("udp4").unref();
+  try {
+    await once(socket.bind(port, "127.0.0.1"), "listening");
+    return true;
+  } catch (error) {
+    socket.close();
+    if (error.code !== "EADDRINUSE") throw error;
+    return false;
+  }
+}
 
 /** A free loopback port below the ephemeral range, so that no outgoing connection takes it while its server is down. */
 export async function freePort() {
   for (;;) {
     const port = randomInt(20_000, 27_000);
-    if (handedOut.has(port)) continue;
-    handedOut.add(port);
+    if (!(await claim(port))) continue;
     const free = await new Promise((resolve) => {
       const server = createServer().once("error", () => resolve(false));
       server.listen(port, "127.0.0.1", () => server.close(() => resolve(true)));

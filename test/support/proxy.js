@@ -61,6 +61,17 @@ class FaultProxy {
     });
   }
 
+  /** The server carries the request out, and its reply waits for `release()`. */
+  holdReply(when) {
+    const held = this.#script(when, {}, (link, request) => {
+      link.forward(request, (reply) => released.then(() => link.reply(reply)));
+    });
+    const released = new Promise((resolve) => {
+      held.release = resolve;
+    });
+    return held;
+  }
+
   /** In the middle of a request, once a connection has sent so many bytes: `cut` it, or `stall`, which reads no more. */
   breakUpload(how, bytes) {
     this.#upload = { how, bytes, fired: 0 };

@@ -2,6 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export { sleep };
 
+/** Waits until a new second has begun on a server's coarse clock too, and gives its start. A timer alone may end early. */
+export async function nextSecond() {
+  const start = (Math.floor(Date.now() / 1000) + 1) * 1000;
+  while (Date.now() < start + 20) await sleep(start + 20 - Date.now());
+  return new Date(start);
+}
+
 /**
  * Polls `probe` until it gives a truthy value, and returns that value.
  * A probe that throws counts as "not yet", since servers refuse requests while they start or elect.

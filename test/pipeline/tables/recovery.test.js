@@ -6,7 +6,7 @@ import { run } from "../../support/cli.js";
 import { defaultMysqlVersion as version } from "../../support/programs.js";
 import { describeWithServers, itWhenLong } from "../../support/suites.js";
 import { expectFailure, expectSuccess, query, useTables } from "../../support/tables/scenario.js";
-import { sleep, until } from "../../support/wait.js";
+import { nextSecond, sleep, until } from "../../support/wait.js";
 
 describeWithServers("recovery from MySQL", { mysql: [version] }, () => {
   const s = useTables({ source: { version, gtids: true, args: ["--binlog-format=ROW"] }, targets: ["mysql"] });
@@ -59,9 +59,7 @@ describeWithServers("recovery from MySQL", { mysql: [version] }, () => {
     await s.once(["sqlite"]);
     const from = await s.position();
     await s.sql("INSERT INTO t VALUES (4); BEGIN; DELETE FROM t WHERE id < 3");
-    await sleep(1000 - (Date.now() % 1000));
-    const time = new Date().toISOString().replace(/\.\d+/, "");
-    await sleep(50);
+    const time = (await nextSecond()).toISOString().replace(/\.\d+/, "");
     await s.sql("DELETE FROM t WHERE id = 3; COMMIT; INSERT INTO t VALUES (5)");
     expectSuccess(await run(s.args(["sqlite"], ["--until", time])));
     expect(ids("t")).toEqual([1, 2, 3, 4]);

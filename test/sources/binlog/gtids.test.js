@@ -5,7 +5,7 @@ import { startMysql } from "../../support/mysqld.js";
 import { defaultMysqlVersion } from "../../support/programs.js";
 import { describeWithServers } from "../../support/suites.js";
 import { query, range, useTables } from "../../support/tables/scenario.js";
-import { sleep, until } from "../../support/wait.js";
+import { nextSecond, until } from "../../support/wait.js";
 import { startLink } from "./link.js";
 import {
   bookmarkOf,
@@ -158,7 +158,7 @@ for (const version of new Set([defaultMysqlVersion, process.env.TAILRACE_TEST_MY
       await resetLog(s.source);
       await insert(1);
       await syncOnce(s);
-      await sleep(1010 - (Date.now() % 1000));
+      await nextSecond();
       await resetLog(s.source);
       await expectRefusal(syncOnce(s), 3, /The log was reset/);
       for (const id of [2, 3]) await insert(id);

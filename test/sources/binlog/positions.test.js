@@ -6,7 +6,7 @@ import { startMysql } from "../../support/mysqld.js";
 import { defaultMysqlVersion as version } from "../../support/programs.js";
 import { describeWithServers, itWhenLong } from "../../support/suites.js";
 import { expectFailure, useTables } from "../../support/tables/scenario.js";
-import { sleep } from "../../support/wait.js";
+import { nextSecond } from "../../support/wait.js";
 import {
   bookmarkOf,
   expectError,
@@ -24,7 +24,6 @@ import {
 } from "./support.js";
 
 const TABLE = "CREATE TABLE t (id INT PRIMARY KEY)";
-const nextSecond = () => sleep(1010 - (Date.now() % 1000));
 
 describeWithServers("positions in a server's binlog", { mysql: [version] }, () => {
   const s = useTables({ source: { args: ROWS } });
@@ -44,8 +43,7 @@ describeWithServers("positions in a server's binlog", { mysql: [version] }, () =
     await s.sql(TABLE);
     const [, second] = await insert(1, 2);
     await rotate(s.source);
-    await nextSecond();
-    const time = new Date(Math.floor(Date.now() / 1000) * 1000).toISOString();
+    const time = (await nextSecond()).toISOString();
     const [, fourth] = await insert(3, 4);
     expect(await ids({ from: second, until: fourth })).toEqual([2, 3]);
     expect(await ids({ from: join(s.source.data, fourth) })).toEqual([4]);
@@ -121,8 +119,7 @@ describeWithServers("positions in a server's binlog", { mysql: [version] }, () =
 
   it("refuses a time that was purged in the second in which the oldest file begins", async () => {
     await s.sql(TABLE);
-    await nextSecond();
-    const from = new Date(Math.floor(Date.now() / 1000) * 1000).toISOString();
+    const from = (await nextSecond()).toISOString();
     await insert(1);
     await s.source.purgeOld();
     await insert(2);
