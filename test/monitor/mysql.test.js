@@ -58,7 +58,7 @@ describeWithServers("watching a sync from MySQL", { mysql: [version] }, () => {
   it("names at a cutover the programs that its user could not see", async () => {
     await s.sql(`${TABLE}; CREATE VIEW v AS SELECT * FROM t; CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW DO 1;
       CREATE USER narrow@localhost; GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO narrow@localhost;
-      GRANT SELECT, EVENT ON ${s.name}.* TO narrow@localhost`);
+      GRANT SELECT, LOCK TABLES, EVENT ON ${s.name}.* TO narrow@localhost`);
     const site = await startServing(s, ["mysql"], [], s.source.uri.replace("root", "narrow"));
     await site.untilFollowing();
     const { stdout } = expectSuccess(await run(inFolder(s, "cutover")));
