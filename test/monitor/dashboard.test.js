@@ -18,8 +18,11 @@ describeWithServers("the dashboard", { mongodb: true, browser: true }, () => {
     const items = s.db.collection(MARKUP);
     await items.insertMany(range(300, (index) => ({ _id: `private ${index}`, pad: "x".repeat(1000) })));
     const second = `jsonl:${s.file('a "quoted" <b>name.jsonl')}`;
-    const site = await startServing(s, ["sqlite", second], ["--on-error", "hold", "--max-rate", "150kB/s"]);
-    const page = await open(site.url);
+    let site;
+    const page = await open(async () => {
+      site = await startServing(s, ["sqlite", second], ["--on-error", "hold", "--max-rate", "100kB/s"]);
+      return site.url;
+    });
     await shows(page, ".copy", /\d+% copied: [\d,]+ of 300 documents/);
 
     await site.untilFollowing();

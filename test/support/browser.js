@@ -11,6 +11,7 @@ function launchBrowser() {
 
 /**
  * One browser for a suite. Gives `open(url, options)`, where the options are those of Playwright's `newPage`.
+ * For what is over soon, `url` may be a function, which is called once the slow making of the page is done.
  * A test fails if its page throws, breaks its Content-Security-Policy, or asks another origin for anything.
  */
 export function useBrowser() {
@@ -20,8 +21,9 @@ export function useBrowser() {
   });
   afterAll(() => browser?.close());
 
-  return async (url, options = {}) => {
+  return async (where, options = {}) => {
     const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, ...options });
+    const url = typeof where === "function" ? await where() : where;
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
