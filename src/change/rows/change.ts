@@ -69,10 +69,13 @@ export type ColumnOrigin =
 
 export type ProgramKind = "view" | "function" | "procedure" | "trigger" | "event" | "package" | "sequence";
 
-/** One thing that DDL does. A `table` is absent where the shape is not known. */
+/**
+ * One thing that DDL does. A `table` is absent where the shape is not known. So is `databaseCollation`, which is that of
+ * the source's database for `ns`, after the statement.
+ */
 export type Effect =
-  /** `like` is the table whose definition it takes. `inherits` is its database's collation, where it takes that. */
-  | { action: "create"; ns: string; table: Table | undefined; like?: string; inherits?: string }
+  /** `like` is the table whose definition it takes. */
+  | { action: "create"; ns: string; table: Table | undefined; like?: string; databaseCollation?: string }
   /** `movesRows`: rows came or went unlogged, as when a partition is dropped or exchanged. */
   | {
       action: "alter";
@@ -81,14 +84,21 @@ export type Effect =
       table: Table | undefined;
       columns: ColumnOrigin[];
       movesRows: boolean;
+      databaseCollation?: string;
     }
   /** The new name is free. */
   | { action: "rename"; ns: string; to: string; isView: boolean }
   | { action: "drop" | "truncate"; ns: string }
   /** The `ns` of these is a database's name. */
-  | { action: "createDatabase" | "alterDatabase" | "dropDatabase"; ns: string }
+  | { action: "createDatabase" | "alterDatabase" | "dropDatabase"; ns: string; databaseCollation?: string }
   /** A trigger is selected with the table that it is `on`, and a view by its name. Others go with their database. */
-  | { action: "defineProgram" | "dropProgram"; ns: string; program: ProgramKind; on?: string }
+  | {
+      action: "defineProgram" | "dropProgram";
+      ns: string;
+      program: ProgramKind;
+      on?: string;
+      databaseCollation?: string;
+    }
   /** Could not be parsed. It can be shown, and stops a pipeline. */
   | { action: "unknown"; ns: string; reason: string };
 

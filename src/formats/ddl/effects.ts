@@ -34,7 +34,7 @@ export function applyDdl(command: Command, catalog: Catalog, settings: Settings,
     if (errorCode !== 0 && command.type !== "dropTables" && subjectsOf(command).length > 0) {
       throw new NotUnderstood(`it ended with error ${errorCode} on the source, and may be half done`);
     }
-    return effectsOf(command, catalog, settings);
+    return effectsOf(command, catalog, settings).map((effect) => withCollation(effect, catalog));
   } catch (error) {
     if (!(error instanceof NotUnderstood)) throw error;
     return subjectsOf(command).map((ns) => {
@@ -43,6 +43,13 @@ export function applyDdl(command: Command, catalog: Catalog, settings: Settings,
       return { action: "unknown", ns, reason: error.message };
     });
   }
+}
+
+const DEFINING = new Set<Effect["action"]>(["create", "alter", "createDatabase", "alterDatabase", "defineProgram"]);
+
+function withCollation(effect: Effect, catalog: Catalog): Effect {
+  const collation = DEFINING.has(effect.action) && catalog.get("database", databaseOf(effect.ns))?.collation;
+  return collation ? Object.assign(effect, { databaseCollation: collation }) : effect;
 }
 
 function effectsOf(command: Command, catalog: Catalog, settings: Settings): Effect[] {
@@ -92,7 +99,8 @@ function defineDatabase(
   if (ifTaken === "replace") catalog.dropDatabase(ns);
   const server = resolveEncoding({ collation: settings.serverCollation }, {}, settings);
   const inherited = type === "createDatabase" || encoding.charset === "default" ? server : (old ?? {});
-  catalog.set("database", ns, resolveEncoding(encoding, inherited, settings));
+  const isServers = !settings.isMariadb && !encoding.charset && encoding.collation === "default";
+  catalog.set("database", ns, isServers ? server : resolveEncoding(encoding, inherited, settings));
   const dropped: Effect[] = ifTaken === "replace" ? [{ action: "dropDatabase", ns }] : [];
   return [...dropped, { action: type, ns }];
 }

@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { itWhenLong } from "../../support/suites.js";
 import { expectFailure, expectSuccess } from "../../support/tables/scenario.js";
 import { startAmbush } from "./ambush.js";
+import { defaultsSuite } from "./defaults.js";
 import { describePair, inTarget, MYSQL, plainUser, SOURCE, TARGET } from "./pair.js";
 
 describePair("DDL in MySQL", (s) => {
@@ -146,6 +147,8 @@ describePair("DDL in MySQL", (s) => {
     await s.sql(`SET binlog_format = STATEMENT; ${row(3)}`);
     expectFailure(await s.tryOnce(MYSQL), 1, /lacks its defaults/);
   });
+
+  defaultsSuite(s, SOURCE, TARGET);
 
   it("keeps awkward names as names", async () => {
     const make = (name) =>

@@ -1,6 +1,5 @@
 import { splitTableNamespace } from "../../../change/rows/table.js";
-import type { Encoding } from "../model.js";
-import { type ColumnSyntax, parseColumn, parseColumnName, VERSIONED } from "./column.js";
+import { type ColumnSyntax, type EncodingSyntax, parseColumn, parseColumnName, VERSIONED } from "./column.js";
 import { MAX_ELEMENTS } from "./create-table.js";
 import { type KeySyntax, parseConstraint, seesConstraint } from "./keys.js";
 import { NotUnderstood } from "./lexer.js";
@@ -39,7 +38,7 @@ export class Alteration {
   readonly adjusted: string[] = [];
   readonly visibilities: { name: string; invisible: boolean }[] = [];
   readonly options: TableOptions = {};
-  convertTo?: Encoding;
+  convertTo?: EncodingSyntax;
   renameTo?: string;
   /** Whether it says more than the table's new name. */
   changesTable = false;

@@ -2,13 +2,19 @@ import type { Encoding } from "../model.js";
 import { type Literal, parseLiteral, parseType, type TypeSyntax } from "./column-type.js";
 import { type KeySyntax, parseReference } from "./keys.js";
 import { NotUnderstood } from "./lexer.js";
+import type { Span } from "./programs.js";
 import type { Reader } from "./reader.js";
 
-export interface ColumnSyntax extends TypeSyntax, Encoding {
-  name: string;
-  unsigned?: boolean;
+export interface EncodingSyntax extends Encoding {
+  /** Where the name after `CHARACTER SET` stands. */
+  charsetSpan?: Span;
   /** The `BINARY` attribute: the character set's binary collation. */
   sortsBinary?: boolean;
+}
+
+export interface ColumnSyntax extends TypeSyntax, EncodingSyntax {
+  name: string;
+  unsigned?: boolean;
   /** Absent unless it was said. */
   nullable?: boolean;
   default?: Literal;
@@ -59,8 +65,13 @@ export function parseColumnName(reader: Reader): string {
   return name;
 }
 
-export function acceptCharsetKeyword(reader: Reader): boolean {
-  return reader.accept("CHARSET") || reader.accept("CHARACTER", "SET") || reader.accept("CHAR", "SET");
+export function acceptCharset(reader: Reader, encoding: EncodingSyntax): boolean {
+  if (!reader.accept("CHARSET") && !reader.accept("CHARACTER", "SET") && !reader.accept("CHAR", "SET")) return false;
+  reader.accept("=");
+  const { start } = reader.peek();
+  encoding.charset = reader.label();
+  encoding.charsetSpan = { start, end: reader.end };
+  return true;
 }
 
 function acceptTypeAttribute(reader: Reader, column: ColumnSyntax): boolean {
@@ -69,9 +80,8 @@ function acceptTypeAttribute(reader: Reader, column: ColumnSyntax): boolean {
   else if (reader.acceptAny("UNSIGNED", "ZEROFILL")) column.unsigned = true;
   else if (reader.accept("INVISIBLE")) column.invisible = true;
   else if (reader.accept("BINARY")) column.sortsBinary = true;
-  else if (acceptCharsetKeyword(reader)) column.charset = reader.label();
   else if (reader.accept("COLLATE")) column.collation = reader.label();
-  else return false;
+  else return acceptCharset(reader, column);
   return true;
 }
 

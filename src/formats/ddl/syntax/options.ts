@@ -1,10 +1,9 @@
-import type { Encoding } from "../model.js";
-import { acceptCharsetKeyword, VERSIONED } from "./column.js";
+import { acceptCharset, type EncodingSyntax, VERSIONED } from "./column.js";
 import { NotUnderstood } from "./lexer.js";
 import type { Reader } from "./reader.js";
 
 /** A `charset` or `collation` may be the word `default`. */
-export interface TableOptions extends Encoding {
+export interface TableOptions extends EncodingSyntax {
   engine?: string;
 }
 
@@ -24,12 +23,11 @@ const PLAIN_OPTIONS = new Set(
   TRANSACTIONAL DIRECTORY ALGORITHM LOCK`.split(/\s+/),
 );
 
-export function acceptEncoding(reader: Reader, encoding: Encoding): boolean {
+export function acceptEncoding(reader: Reader, encoding: EncodingSyntax): boolean {
   reader.accept("DEFAULT");
-  const field = acceptCharsetKeyword(reader) ? "charset" : reader.accept("COLLATE") ? "collation" : undefined;
-  if (!field) return false;
+  if (!reader.accept("COLLATE")) return acceptCharset(reader, encoding);
   reader.accept("=");
-  encoding[field] = reader.label();
+  encoding.collation = reader.label();
   return true;
 }
 

@@ -83,6 +83,14 @@ async function imageWarnings(connection: MysqlConnection): Promise<string[]> {
   ];
 }
 
+async function defaultEngineWarnings(connection: MysqlConnection): Promise<string[]> {
+  const { default_storage_engine: engine = "InnoDB" } = await globalVariables(connection, ["default_storage_engine"]);
+  if (/^innodb$/i.test(engine)) return [];
+  return [
+    `The source has default_storage_engine=${engine}, which its log does not show. A new table that names no engine is taken to be InnoDB, with its foreign keys. Name the engine in each CREATE TABLE.`,
+  ];
+}
+
 export async function contentsOf(
   connection: MysqlConnection,
   objects: Described[],
@@ -118,6 +126,7 @@ export async function contentsOf(
     warnings: [
       ...tables.flatMap(({ ns, table }) => engineWarning(ns, table) ?? []),
       ...(await imageWarnings(connection)),
+      ...(await defaultEngineWarnings(connection)),
     ],
   };
 }

@@ -23,6 +23,7 @@ import { readMysqlRows } from "./rows/readback.js";
 import { openRowWriter } from "./rows/writer.js";
 import type { Session } from "./session.js";
 import { takeOver } from "./take-over.js";
+import { Collations } from "./versions.js";
 
 const MAX_NAME_LENGTH = 64;
 /** A name is also a file's, in which a character other than these may take five bytes. */
@@ -144,16 +145,18 @@ export class MysqlDialect extends MysqlBulk implements Dialect {
     }
   }
 
-  readRows(tables: Tables, ns: string, definition: TableDefinition): Promise<Readback<Row>> {
+  async readRows(tables: Tables, ns: string, definition: TableDefinition): Promise<Readback<Row>> {
     const { session, notes } = this;
     const { reporter, writers } = this.context;
-    return readMysqlRows({ session, notes, dialect: this, tables, reporter, writers }, ns, definition);
+    const collations = await Collations.of(session, reporter);
+    return readMysqlRows({ session, collations, notes, dialect: this, tables, reporter, writers }, ns, definition);
   }
 
-  rows(tables: Tables, reporter: Reporter): Promise<RowWriter> {
+  async rows(tables: Tables, reporter: Reporter): Promise<RowWriter> {
     this.existing = undefined;
     const { session, notes, context } = this;
-    return openRowWriter({ session, notes, dialect: this, tables, reporter, writers: context.writers });
+    const collations = await Collations.of(session, reporter);
+    return openRowWriter({ session, collations, notes, dialect: this, tables, reporter, writers: context.writers });
   }
 
   propose(ns: string, suffix: string): { name: string; isAltered: boolean } {

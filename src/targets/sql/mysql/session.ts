@@ -38,6 +38,8 @@ export class Session {
   transaction = 0;
   /** Whether the user may give the session another's id, which keeps the source's temporary tables apart. */
   mayImpersonate = false;
+  /** Whether the session can say which collation `utf8mb4` stands for. */
+  mayChooseUtf8mb4 = false;
   /** How many of a statement's warnings the server keeps. */
   shownWarnings = 0;
   /** Gives a better reason for a lost connection, if there is one. */
@@ -58,6 +60,9 @@ export class Session {
     this.mayImpersonate = await this.trySetting(`pseudo_thread_id = ${this.connection.threadId}`);
     // A table that the source has must not be refused, or given another column.
     for (const rule of TABLE_RULES) await this.trySetting(`${rule} = 0`);
+    this.mayChooseUtf8mb4 = await this.trySetting("default_collation_for_utf8mb4 = DEFAULT");
+    // The log does not show the source's, and the schema history takes it to be this.
+    await this.trySetting("default_storage_engine = InnoDB");
     await this.trySetting("binlog_format = ROW");
     await this.trySetting(`max_error_count = ${MOST_WARNINGS}`);
     this.shownWarnings = Number(await this.value("SELECT @@max_error_count"));

@@ -3,8 +3,8 @@ import type { Statement } from "../../../../change/rows/statement.js";
 import { splitTableNamespace } from "../../../../change/rows/table.js";
 import { type Naming, NeedsCopy } from "../../../../change/rows/target.js";
 import { quoteName, quoteTable, quoteText } from "../../../../drivers/mysql/quote.js";
+import { databaseOf } from "../../../../formats/ddl/catalog.js";
 import type { Edit } from "../../../../formats/ddl/rewrite.js";
-import { Schema } from "../../../../formats/ddl/schema.js";
 import { type Command, parseCommand } from "../../../../formats/ddl/syntax/command.js";
 import { settingsOf } from "../../../../formats/ddl/syntax/settings.js";
 import { digest } from "../../names.js";
@@ -14,6 +14,7 @@ import { shapeFaults } from "../rows/shape.js";
 import type { StoredTables } from "../rows/stored.js";
 import { pipelineTag } from "../take-over.js";
 import type { Definitions } from "./definitions.js";
+import { impliedCollations } from "./implied.js";
 import { type DdlStep, Journal } from "./journal.js";
 import type { Programs } from "./programs.js";
 import { editsOf, type Replayer } from "./replayer.js";
@@ -73,8 +74,7 @@ export class Ddl {
 
   private stepsOf(logged: Logged, effects: Effect[]): DdlStep[] {
     if (effects.some(({ action }) => action === "alter")) return [this.alter(logged, effects)];
-    if (logged.command.type === "defineProgram")
-      return [this.programs.logged(logged.change.statement, effects, logged.naming)];
+    if (logged.command.type === "defineProgram") return [this.program(logged, effects)];
     const steps: DdlStep[] = [];
     let renames: EffectOf<"rename">[] | undefined;
     for (const effect of effects) {
@@ -98,9 +98,21 @@ export class Ddl {
       else if (effect.action === "truncate") await this.truncate(ns);
       else if (effect.action === "dropDatabase") await this.dropDatabase(ns);
       else if (effect.action === "dropProgram") await this.programs.dropLogged(effect, logged.change.statement);
-      else await this.defineDatabase(logged, ns);
+      else await this.defineDatabase(logged, effect as EffectOf<"alterDatabase">);
     };
     return { run };
+  }
+
+  /** Its parameters and variables keep the collation that its database has at this moment. */
+  private program({ change, naming }: Logged, effects: Effect[]): DdlStep {
+    const { action, ns, on = ns, program, databaseCollation } = effects.at(-1) as EffectOf<"defineProgram">;
+    const prepare = async (): Promise<void> => {
+      // A trigger whose table is renamed into another database must leave that one alone.
+      if (action !== "defineProgram" || databaseOf(on) !== databaseOf(ns)) return;
+      if (program === "view" || program === "sequence") await this.definitions.requireDatabase(ns, databaseCollation);
+      else await this.definitions.setDatabase({ ns, collation: databaseCollation });
+    };
+    return { ...this.programs.logged(change.statement, effects, naming), prepare };
   }
 
   private async truncate(ns: string): Promise<void> {
@@ -108,10 +120,8 @@ export class Ddl {
     if (await tables.expect(ns)) await session.query(`TRUNCATE TABLE ${quoteTable(ns)}`);
   }
 
-  private async defineDatabase({ change, command }: Logged, ns: string): Promise<void> {
-    const schema = new Schema();
-    schema.apply(change.statement.bytes, change.statement.context);
-    const collation = "ns" in command ? schema.database(command.ns)?.collation : undefined;
+  private async defineDatabase({ command }: Logged, effect: EffectOf<"alterDatabase">): Promise<void> {
+    const { ns, databaseCollation: collation } = effect;
     const mayBeOld = command.type === "createDatabase" && command.ifTaken === "keep";
     await (mayBeOld
       ? this.definitions.requireDatabase(ns, collation)
@@ -130,7 +140,7 @@ export class Ddl {
     }
   }
 
-  private create({ change, command, naming }: Logged, { ns, table, inherits }: EffectOf<"create">): DdlStep {
+  private create({ change, command, naming }: Logged, { ns, table, databaseCollation }: EffectOf<"create">): DdlStep {
     const { stored, definitions } = this;
     const mayBeOld = command.type === "createTable" && command.ifTaken === "keep";
     const run = async (isRepeat: boolean): Promise<void> => {
@@ -141,10 +151,14 @@ export class Ddl {
         return table && stored.requireShape(old, table);
       if (old && (isRepeat || !(await this.parts.tables.holdsData(ns)))) await stored.drop(ns);
       await stored.requireName(ns);
-      await definitions.requireDatabase(ns, inherits);
-      const edits = withoutTransaction(change.statement);
-      const start = command.type === "createTable" ? command.table.optionsStart : undefined;
-      const collation = inherits && (await definitions.unlikeDatabase(ns, inherits));
+      await definitions.requireDatabase(ns, databaseCollation);
+      const edits = [
+        ...withoutTransaction(change.statement),
+        ...impliedCollations(change.statement, command, databaseCollation, this.parts),
+      ];
+      const syntax = command.type === "createTable" ? command.table : undefined;
+      const start = syntax?.options.charset || syntax?.options.collation ? undefined : syntax?.optionsStart;
+      const collation = start && databaseCollation && (await definitions.unlikeDatabase(ns, databaseCollation));
       if (start && collation) edits.push({ start, end: start, text: ` COLLATE ${quoteName(collation)} ` });
       try {
         await this.replayer.runDdl(change.statement, naming, edits);
@@ -158,10 +172,10 @@ export class Ddl {
     return { run };
   }
 
-  private alter({ change, naming }: Logged, effects: Effect[]): DdlStep {
+  private alter({ change, command, naming }: Logged, effects: Effect[]): DdlStep {
     const { session, tables } = this.parts;
     const alters = effects.filter((effect) => effect.action === "alter");
-    const { ns } = alters[0] as Effect;
+    const { ns, databaseCollation } = alters[0] as EffectOf<"alter">;
     const prepare = async (): Promise<void> => {
       const { before } = alters[0] as EffectOf<"alter">;
       const old = await this.stored.current(ns);
@@ -178,7 +192,8 @@ export class Ddl {
       return digest(JSON.stringify(seen), 32);
     };
     const run = async (): Promise<void> => {
-      await this.replayer.runDdl(change.statement, naming).catch((error) => {
+      const edits = impliedCollations(change.statement, command, databaseCollation, this.parts);
+      await this.replayer.runDdl(change.statement, naming, edits).catch((error) => {
         if (!this.definitions.isForeign(error, change.statement.context.serverVersion)) throw error;
         throw new NeedsCopy(ns, `the target refused the source's ALTER (${error.serverMessage})`);
       });
@@ -236,6 +251,7 @@ export class Ddl {
       const found = shape && (await this.stored.current(ns));
       const faults = shape && found ? shapeFaults(shape, found.shape, session.server) : [];
       if (faults.length > 0) throw new NeedsCopy(ns, `DDL left it otherwise in the target: ${faults.join("; ")}`);
+      if (shape && found) this.stored.requireShape(found, shape);
     }
   }
 }

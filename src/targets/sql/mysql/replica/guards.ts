@@ -1,8 +1,8 @@
 import { TailraceError } from "../../../../change/errors.js";
 import type { ProgramDefinition } from "../../../../change/rows/source.js";
 import { splitTableNamespace, tableNamespace } from "../../../../change/rows/table.js";
-import { isText, listOf, readStored, withFields } from "../../../../change/stored-format.js";
-import { quoteTable, quoteText } from "../../../../drivers/mysql/quote.js";
+import { isText, listOf, optional, readStored, withFields } from "../../../../change/stored-format.js";
+import { quoteName, quoteTable, quoteText } from "../../../../drivers/mysql/quote.js";
 import { locateTriggerBody } from "../../../../formats/ddl/rewrite.js";
 import { sqlModeBits } from "../../../../formats/ddl/syntax/settings.js";
 import type { Parts } from "../rows/parts.js";
@@ -13,7 +13,13 @@ import type { Programs } from "./programs.js";
 const NOTE = "guards";
 const GUARD = `IF ${ROWS_FLAG} IS NULL THEN `;
 
-type Shown = Record<"SQL Original Statement" | "sql_mode" | "character_set_client" | "collation_connection", string>;
+type Shown = Record<
+  "SQL Original Statement" | "sql_mode" | "character_set_client" | "collation_connection" | "Database Collation",
+  string
+>;
+
+/** `laterCollation` is the one that its database has now, if that is not the one that it was made under. */
+type Trigger = ProgramDefinition & { laterCollation?: string | undefined };
 
 const isTrigger = withFields({
   ns: isText,
@@ -22,9 +28,11 @@ const isTrigger = withFields({
   sqlMode: isText,
   charset: isText,
   collation: isText,
+  databaseCollation: optional(isText),
+  laterCollation: optional(isText),
 });
 
-function guarded(trigger: ProgramDefinition): ProgramDefinition {
+function guarded(trigger: Trigger): Trigger {
   if (trigger.sql.includes(GUARD)) return trigger;
   const bytes = Buffer.from(trigger.sql);
   const body = locateTriggerBody(bytes, { sqlMode: sqlModeBits(trigger.sqlMode) });
@@ -35,7 +43,7 @@ function guarded(trigger: ProgramDefinition): ProgramDefinition {
   return { ...trigger, sql: `${bytes.subarray(0, body.start)}${GUARD}${bytes.subarray(body.start, body.end)}; END IF` };
 }
 
-function unguarded(trigger: ProgramDefinition): ProgramDefinition {
+function unguarded(trigger: Trigger): Trigger {
   return trigger.sql.includes(GUARD)
     ? { ...trigger, sql: trigger.sql.replace(GUARD, "").replace(/; END IF$/, "") }
     : trigger;
@@ -61,7 +69,7 @@ export class Guards {
   async require(tables: StoredTable[]): Promise<void> {
     const { session, notes } = this.parts;
     const unknown = new Set(tables.map(({ ns }) => ns).filter((ns) => !this.safe.has(ns)));
-    const triggers: ProgramDefinition[] = [];
+    const triggers: Trigger[] = [];
     for (const ns of unknown) {
       const found = await this.triggersOf(ns);
       // All are made again, which keeps their order.
@@ -98,28 +106,36 @@ export class Guards {
     await session.end("COMMIT");
   }
 
-  private async replace(triggers: ProgramDefinition[]): Promise<void> {
+  private async replace(triggers: Trigger[]): Promise<void> {
     const { session, notes, tables } = this.parts;
     await session.end("COMMIT");
     for (const trigger of triggers) {
       if (!(await tables.find(trigger.on as string))) continue;
-      await session.query(`DROP TRIGGER IF EXISTS ${quoteTable(trigger.ns)}`);
-      await this.programs.create(trigger, (ns) => ns);
+      const { ns, databaseCollation = "", laterCollation } = trigger;
+      const collate = `ALTER DATABASE ${quoteName(splitTableNamespace(ns)[0])} COLLATE`;
+      if (laterCollation) await session.query(`${collate} ${quoteName(databaseCollation)}`);
+      await session.query(`DROP TRIGGER IF EXISTS ${quoteTable(ns)}`);
+      await this.programs.create(trigger, (name) => name);
+      if (laterCollation) await session.query(`${collate} ${quoteName(laterCollation)}`);
     }
     await notes.remove(NOTE);
   }
 
-  private async triggersOf(on: string): Promise<ProgramDefinition[]> {
+  private async triggersOf(on: string): Promise<Trigger[]> {
     const { session } = this.parts;
     const [database, table] = splitTableNamespace(on);
-    const listed = await session.rows<{ name: string }>(`SELECT TRIGGER_NAME name FROM information_schema.TRIGGERS
+    const listed = await session.rows<{ name: string; present: string }>(`SELECT TRIGGER_NAME name,
+      (SELECT DEFAULT_COLLATION_NAME FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = ${quoteText(database)}) present
+      FROM information_schema.TRIGGERS
       WHERE EVENT_OBJECT_SCHEMA = ${quoteText(database)} AND EVENT_OBJECT_TABLE = ${quoteText(table)} ORDER BY ACTION_ORDER`);
-    const triggers: ProgramDefinition[] = [];
-    for (const { name } of listed) {
+    const triggers: Trigger[] = [];
+    for (const { name, present } of listed) {
       const ns = tableNamespace(database, name);
       const shown = (await session.rows<Shown>(`SHOW CREATE TRIGGER ${quoteTable(ns)}`))[0] as Shown;
       const { sql_mode: sqlMode, character_set_client: charset, collation_connection: collation } = shown;
-      triggers.push({ ns, kind: "trigger", on, sql: shown["SQL Original Statement"], sqlMode, charset, collation });
+      const { "SQL Original Statement": sql, "Database Collation": databaseCollation } = shown;
+      const laterCollation = present === databaseCollation ? undefined : present;
+      triggers.push({ ns, kind: "trigger", on, sql, sqlMode, charset, collation, databaseCollation, laterCollation });
     }
     return triggers;
   }

@@ -93,6 +93,9 @@ export class Replayer {
   /** The source has checked its foreign keys, and the target may lack their parents. */
   async runDdl(statement: Statement, naming: Naming, more: Edit[] = []): Promise<Result> {
     const context = { ...statement.context, options: (statement.context.options ?? 0) | NO_FOREIGN_KEY_CHECKS };
+    const { isMariadb, explicitTimestamps } = settingsOf(statement.context, {});
+    // MariaDB logs this among its options, where MySQL does not look for it.
+    if (isMariadb && !this.session.server.isMariadb) context.explicitTimestampDefaults = explicitTimestamps;
     const database = await this.databaseFor(context, naming);
     await this.session.end("COMMIT");
     return this.run(this.rewrite(statement, naming, more), context, database);
@@ -100,14 +103,12 @@ export class Replayer {
 
   /** Collations have other ids in the other family, and some are missing. */
   private translated(context: StatementContext): StatementContext {
-    const { server, mayImpersonate } = this.session;
     const idOf = (id: number, mayBeAny = false): number => {
       const known = collationById(id, /mariadb/i.test(context.serverVersion));
       if (!known) return id;
       return (mayBeAny && known.charset === "utf8mb4" ? UTF8MB4_GENERAL : this.collations.idOf(known.name)) ?? id;
     };
     const { collations, databaseCollation, utf8mb4Collation = UTF8MB4_GENERAL } = context;
-    const hasChoice = !server.isMariadb && server.versionNumber >= 80011;
     return {
       ...context,
       collations: collations && {
@@ -117,7 +118,7 @@ export class Replayer {
         server: idOf(collations.server),
       },
       databaseCollation: databaseCollation && idOf(databaseCollation),
-      utf8mb4Collation: hasChoice && mayImpersonate ? utf8mb4Collation : undefined,
+      utf8mb4Collation: this.session.mayChooseUtf8mb4 ? utf8mb4Collation : undefined,
     };
   }
 }

@@ -3,6 +3,7 @@ import { type Column, splitTableNamespace, type Table } from "../../../../change
 import { NeedsCopy } from "../../../../change/rows/target.js";
 import { Errno, ignoring } from "../../../../drivers/mysql/errors.js";
 import { quoteName, quoteTable } from "../../../../drivers/mysql/quote.js";
+import { canonicalName } from "../../../../formats/binlog/charsets.js";
 import { Schema } from "../../../../formats/ddl/schema.js";
 import type { SqlTable } from "../../dialect.js";
 import { digest } from "../../names.js";
@@ -124,7 +125,24 @@ export class StoredTables {
     const { server, label } = this.parts.session;
     const faults = shapeFaults(source, table.shape, server);
     if (faults.length > 0) throw wrongShape(table, label, faults);
+    this.warnOfCollations(table, source);
     table.fits.add(source);
+  }
+
+  /** The cells are the same, so a table that was made ahead may differ in this. */
+  private warnOfCollations({ name, shape }: StoredTable, source: Table): void {
+    const { session, collations, reporter } = this.parts;
+    // A shape without an engine was not read from a definition.
+    for (const [place, column] of source.engine ? source.columns.entries() : []) {
+      const found = shape.columns[place]?.collation;
+      const wanted = column.collation && collations.nearest(column.collation);
+      if (!found || !wanted || found === canonicalName(wanted)) continue;
+      const difference = `The column ${quoteName(column.name)} of ${name} in ${session.label} has the collation ${found}, and the source's has ${column.collation}`;
+      reporter.warn(
+        `${difference}. Keys, cascades and statements may match other rows there. Alter it to match, or replace it with --resync.`,
+      );
+      return;
+    }
   }
 
   /** Records a table that has been made as the pipeline's. */
