@@ -68,7 +68,7 @@ function effectJson(effect: Effect): string {
       return `${json},"oldRows":{${columns.map((origin, place) => `${name(place)}:${columnOriginJson(origin, before)}`)}}`;
     }
     default:
-      return members({ ...effect, ns: undefined });
+      return members({ ...effect, ns: undefined, databaseCollation: undefined });
   }
 }
 
