@@ -74,15 +74,8 @@ export type ProgramKind = "view" | "function" | "procedure" | "trigger" | "event
  * the source's database for `ns`, after the statement.
  */
 export type Effect =
-  /** `like` is the table whose definition it takes. `inherits` is its database's collation, where it takes that. */
-  | {
-      action: "create";
-      ns: string;
-      table: Table | undefined;
-      like?: string;
-      inherits?: string;
-      databaseCollation?: string;
-    }
+  /** `like` is the table whose definition it takes. */
+  | { action: "create"; ns: string; table: Table | undefined; like?: string; databaseCollation?: string }
   /** `movesRows`: rows came or went unlogged, as when a partition is dropped or exchanged. */
   | {
       action: "alter";

@@ -51,10 +51,7 @@ export class TableDdl {
     const dropped = ifTaken === "replace" ? this.drop(ns) : [];
     catalog.set("table", ns, table);
     const like = syntax.like === undefined ? {} : { like: syntax.like };
-    const { collation } = this.databaseEncoding(ns);
-    const hasOwn = syntax.like !== undefined || syntax.options.charset || syntax.options.collation;
-    const inherits = hasOwn || !collation ? {} : { inherits: collation };
-    return [...dropped, { action: "create", ns, table: shapeOf(catalog.get("table", ns)), ...like, ...inherits }];
+    return [...dropped, { action: "create", ns, table: shapeOf(catalog.get("table", ns)), ...like }];
   }
 
   alter(ns: string, alteration: Alteration): Effect[] {

@@ -140,8 +140,7 @@ export class Ddl {
     }
   }
 
-  private create({ change, command, naming }: Logged, effect: EffectOf<"create">): DdlStep {
-    const { ns, table, inherits, databaseCollation } = effect;
+  private create({ change, command, naming }: Logged, { ns, table, databaseCollation }: EffectOf<"create">): DdlStep {
     const { stored, definitions } = this;
     const mayBeOld = command.type === "createTable" && command.ifTaken === "keep";
     const run = async (isRepeat: boolean): Promise<void> => {
@@ -157,8 +156,9 @@ export class Ddl {
         ...withoutTransaction(change.statement),
         ...impliedCollations(change.statement, command, databaseCollation, this.parts),
       ];
-      const start = command.type === "createTable" ? command.table.optionsStart : undefined;
-      const collation = inherits && (await definitions.unlikeDatabase(ns, inherits));
+      const syntax = command.type === "createTable" ? command.table : undefined;
+      const start = syntax?.options.charset || syntax?.options.collation ? undefined : syntax?.optionsStart;
+      const collation = start && databaseCollation && (await definitions.unlikeDatabase(ns, databaseCollation));
       if (start && collation) edits.push({ start, end: start, text: ` COLLATE ${quoteName(collation)} ` });
       try {
         await this.replayer.runDdl(change.statement, naming, edits);

@@ -21,7 +21,6 @@ import { handOver, raiseCounters } from "../replica/hand-over.js";
 import { Programs } from "../replica/programs.js";
 import { Replayer } from "../replica/replayer.js";
 import { Statements } from "../replica/statements.js";
-import { Collations } from "../versions.js";
 import { cascadeRows } from "./cascade.js";
 import { RowEvents } from "./events.js";
 import { isGuessed, mayHaveCascaded, readAs } from "./guessed.js";
@@ -50,9 +49,9 @@ class MysqlRowWriter implements RowWriter {
 
   constructor(
     private readonly parts: Parts,
-    collations: Collations,
     private readonly events: RowEvents | undefined,
   ) {
+    const { collations } = parts;
     const replayer = new Replayer(parts.session, collations);
     const programs = new Programs(parts, replayer, collations);
     this.stored = new StoredTables(parts);
@@ -204,7 +203,7 @@ export async function openRowWriter(parts: Parts): Promise<RowWriter> {
   const opened = await RowEvents.open(session);
   const events = opened instanceof RowEvents ? opened : undefined;
   if (!events) reporter.info(`${session.label} ${opened}, so rows go as SQL, which is slower.`);
-  const writer = new MysqlRowWriter(parts, await Collations.of(session, reporter), events);
+  const writer = new MysqlRowWriter(parts, events);
   await writer.guards.finishInterrupted();
   await writer.statements.recall();
   return writer;
