@@ -1,4 +1,5 @@
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
+import { run } from "../../support/cli.js";
 import { itWhenLong } from "../../support/suites.js";
 import { expectFailure, expectSuccess } from "../../support/tables/scenario.js";
 import { startAmbush } from "./ambush.js";
@@ -149,6 +150,24 @@ describePair("DDL in MySQL", (s) => {
   });
 
   defaultsSuite(s, SOURCE, TARGET);
+
+  it("leaves a trigger in place that it may not make again, and check says why", async () => {
+    await s.sql(`CREATE TABLE t (id INT PRIMARY KEY, v INT);
+      CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET NEW.v = NEW.v + 1`);
+    const user = await plainUser(s);
+    await s.once(user);
+    await s.sql("INSERT INTO t VALUES (1, 1)");
+    const trust = (value) => s.mysql.query(`SET GLOBAL log_bin_trust_function_creators = ${value}`);
+    await trust(0);
+    onTestFinished(() => trust(1));
+    const { stdout } = await run(["check", s.source.uri, ...user, "--include", s.name, "--name", s.name]);
+    expect(stdout).toMatch(/log_bin_trust_function_creators.*first trigger/);
+    expectFailure(await s.tryOnce(user), 1, /refused the trigger/, /log_bin_trust_function_creators = 1/);
+    expect(await inTarget(s, "SHOW TRIGGERS")).toMatchObject([{ Trigger: "g" }]);
+    await trust(1);
+    await s.once(user);
+    expect(await inTarget(s, "SELECT v FROM t")).toEqual([{ v: 2 }]);
+  });
 
   it("keeps awkward names as names", async () => {
     const make = (name) =>

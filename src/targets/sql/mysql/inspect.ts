@@ -10,6 +10,7 @@ import type { Session } from "./session.js";
 import { Collations, canFollow, heldAs } from "./versions.js";
 
 const WRITING = ["SELECT", "INSERT", "UPDATE", "DELETE", "CREATE", "DROP"];
+const TRUST = "log_bin_trust_function_creators";
 
 async function examineWriting({ connection }: Session, { holds, namespaces }: Delivery, findings: Findings) {
   const grants = await Grants.of(connection);
@@ -25,7 +26,14 @@ async function examineWriting({ connection }: Session, { holds, namespaces }: De
       fix,
     });
   }
-  const settings = await globalVariables(connection, ["read_only", "super_read_only"]);
+  const settings = await globalVariables(connection, ["read_only", "super_read_only", "log_bin", TRUST]);
+  if (holds === "tables" && settings.log_bin === "ON" && settings[TRUST] === "OFF" && !grants.has("SUPER")) {
+    const fix = setting(connection.server, `${TRUST} = ON`);
+    findings.add("note", "OFF, so a sync stops at the source's first trigger or function, if it has any", {
+      check: TRUST,
+      fix,
+    });
+  }
   const isExempt = ["SUPER", "CONNECTION_ADMIN", "READ_ONLY ADMIN"].some((privilege) => grants.has(privilege));
   const name = settings.super_read_only === "ON" ? "super_read_only" : "read_only";
   if (settings[name] === "ON" && (name === "super_read_only" || !isExempt))

@@ -114,9 +114,11 @@ export class Guards {
       const { ns, databaseCollation = "", laterCollation } = trigger;
       const collate = `ALTER DATABASE ${quoteName(splitTableNamespace(ns)[0])} COLLATE`;
       if (laterCollation) await session.query(`${collate} ${quoteName(databaseCollation)}`);
-      await session.query(`DROP TRIGGER IF EXISTS ${quoteTable(ns)}`);
-      await this.programs.create(trigger, (name) => name);
-      if (laterCollation) await session.query(`${collate} ${quoteName(laterCollation)}`);
+      try {
+        await this.programs.replaceTrigger(trigger);
+      } finally {
+        if (laterCollation && session.connection.isOpen) await session.query(`${collate} ${quoteName(laterCollation)}`);
+      }
     }
     await notes.remove(NOTE);
   }

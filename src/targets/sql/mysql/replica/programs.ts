@@ -7,7 +7,7 @@ import { splitTableNamespace, tableNamespace } from "../../../../change/rows/tab
 import type { Naming } from "../../../../change/rows/target.js";
 import { Errno, hasErrno, ignoring, MysqlError } from "../../../../drivers/mysql/errors.js";
 import { quoteName, quoteTable, quoteText } from "../../../../drivers/mysql/quote.js";
-import type { Result } from "../../../../drivers/mysql/result.js";
+import { Result } from "../../../../drivers/mysql/result.js";
 import type { Edit } from "../../../../formats/ddl/rewrite.js";
 import { parseCommand } from "../../../../formats/ddl/syntax/command.js";
 import { Reader } from "../../../../formats/ddl/syntax/reader.js";
@@ -24,6 +24,7 @@ const LACKS_PARTS = [Errno.unknownTable, Errno.unknownDatabase, Errno.unknownCol
 const UNTRUSTED = [1418, 1419];
 const UNKNOWN_DEFINER = "1449";
 const WRONG_VALUE = 1231;
+const TRIGGER_EXISTS = 1359;
 
 const LISTING = `SELECT 'VIEW' k, TABLE_SCHEMA d, TABLE_NAME n FROM information_schema.TABLES WHERE TABLE_TYPE = 'VIEW';
   SELECT 'SEQUENCE' k, TABLE_SCHEMA d, TABLE_NAME n FROM information_schema.TABLES WHERE TABLE_TYPE = 'SEQUENCE';
@@ -132,8 +133,24 @@ export class Programs {
     reporter.warn(`The view ${view} is left out of ${session.label}, which lacks what it needs: ${serverMessage}.`);
   }
 
+  /** The old one is dropped only once the server has shown that its name is all that stands in the new one's way. */
+  async replaceTrigger(trigger: ProgramDefinition): Promise<void> {
+    const { session } = this.parts;
+    const same: Naming = (ns) => ns;
+    const trial = async (sql: Buffer): Promise<Result> =>
+      (await session.lend(Buffer.concat([Buffer.from("/* trial */ "), sql])).catch(ignoring(TRIGGER_EXISTS))) ??
+      new Result();
+    await this.create(trigger, same, trial);
+    await this.drop("TRIGGER", trigger.ns);
+    await this.create(trigger, same);
+  }
+
   /** From the text of `SHOW CREATE`. Gives the error of a view that lacks what it needs. */
-  async create(program: ProgramDefinition, naming: Naming): Promise<MysqlError | undefined> {
+  private async create(
+    program: ProgramDefinition,
+    naming: Naming,
+    run = (sql: Buffer): Promise<Result> => this.parts.session.lend(sql),
+  ): Promise<MysqlError | undefined> {
     const { session } = this.parts;
     const { kind, charset, collation, timeZone = "SYSTEM" } = program;
     const ns = naming(program.ns);
@@ -149,7 +166,7 @@ export class Programs {
       this.replayer.forget();
       await session.lend(`SET sql_mode = ${quoteText(mode)}, time_zone = ${quoteText(timeZone)},
         character_set_client = ${quoteText(client)}, collation_connection = ${quoteText(this.collations.nearest(collation))}`);
-      return session.lend(sql);
+      return run(sql);
     };
     return this.define(kind, ns, text, send);
   }
