@@ -128,6 +128,17 @@ export class Session {
     }
   }
 
+  /** It commits first. Without `autocommit`, MariaDB's `EXCHANGE PARTITION` waits for a lock of its own. */
+  async withAutocommit(work: () => Promise<unknown>): Promise<void> {
+    await this.end("COMMIT");
+    await this.send("SET autocommit = 1");
+    try {
+      await work();
+    } finally {
+      if (this.connection.isOpen) await this.send("SET autocommit = 0");
+    }
+  }
+
   /** Takes effect at once, whatever becomes of the open transaction. */
   async aside(sql: string): Promise<void> {
     this.second ??= await this.connection.another();

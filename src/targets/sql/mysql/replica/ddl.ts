@@ -193,10 +193,12 @@ export class Ddl {
     };
     const run = async (): Promise<void> => {
       const edits = impliedCollations(change.statement, command, databaseCollation, this.parts);
-      await this.replayer.runDdl(change.statement, naming, edits).catch((error) => {
-        if (!this.definitions.isForeign(error, change.statement.context.serverVersion)) throw error;
-        throw new NeedsCopy(ns, `the target refused the source's ALTER (${error.serverMessage})`);
-      });
+      await session
+        .withAutocommit(() => this.replayer.runDdl(change.statement, naming, edits))
+        .catch((error) => {
+          if (!this.definitions.isForeign(error, change.statement.context.serverVersion)) throw error;
+          throw new NeedsCopy(ns, `the target refused the source's ALTER (${error.serverMessage})`);
+        });
     };
     return { prepare, witness, run };
   }
