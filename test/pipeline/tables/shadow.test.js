@@ -112,13 +112,17 @@ describeWithServers("a shadow server", { mysql: [version] }, () => {
     expectFailure(await verify(source, target, ...config), 2, /Give the shadow as the source/);
   });
 
-  itWhenLong("tells a verify that goes past the shadow how to go through it", async () => {
-    await s.sql("CREATE TABLE t (id INT PRIMARY KEY)");
-    await s.once(["sqlite"], through());
-    await s.sql("INSERT INTO t VALUES (1)");
-    const args = ["verify", s.source.uri, `sqlite:${s.sqlite}`, "--name", s.name, "--state", s.file("state")];
-    expectFailure(await run(args), 2, /another source/, /Give the shadow as the source/);
-  });
+  // MariaDB has no id by which to tell one server from another.
+  itWhenLong.skipIf(version === "mariadb")(
+    "tells a verify that goes past the shadow how to go through it",
+    async () => {
+      await s.sql("CREATE TABLE t (id INT PRIMARY KEY)");
+      await s.once(["sqlite"], through());
+      await s.sql("INSERT INTO t VALUES (1)");
+      const args = ["verify", s.source.uri, `sqlite:${s.sqlite}`, "--name", s.name, "--state", s.file("state")];
+      expectFailure(await run(args), 2, /another source/, /Give the shadow as the source/);
+    },
+  );
 
   itWhenLong("refuses a shadow in another time zone, unless the source does not use its own", async () => {
     const elsewhere = await startMysql({ version, args: ["--binlog-format=ROW"], env: { TZ: "XYZ-5:30" } });

@@ -90,7 +90,8 @@ describePair(
       await s.expectEqual(MYSQL);
     });
 
-    it("expects the error with which a statement broke off", async () => {
+    // MySQL 9.6 enforces GTIDs by default, and so takes no statement on such a table.
+    it.skipIf(TARGET === "9.6")("expects the error with which a statement broke off", async () => {
       await s.sql("SET binlog_format = STATEMENT; CREATE TABLE t (id INT PRIMARY KEY) ENGINE = MyISAM");
       await s.once(MYSQL);
       await expect(s.sql("INSERT INTO t VALUES (1), (2), (1), (3)")).rejects.toThrow(/Duplicate/);

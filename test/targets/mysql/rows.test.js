@@ -132,7 +132,9 @@ describePair(
         await s.once(targets);
         await s.sql(`${fill(2)}; UPDATE t SET id = 3 WHERE id = 1`);
         await follow(targets);
-        await s.expectEqual(MYSQL);
+        // The oracle reads in hexadecimal, which MariaDB makes NULL beyond max_allowed_packet.
+        const digests = "SELECT id, SHA2(b, 256) b, SHA2(t, 256) t FROM t ORDER BY id";
+        expect(await inTarget(s, digests)).toEqual(await s.sql(digests));
       });
 
       it("replays the log over a restored backup that is ahead of it", async () => {
@@ -226,4 +228,32 @@ describePair(
     });
   },
   { targetArgs: ["--max-allowed-packet=2M"] },
+);
+
+describePair(
+  "a target that enforces GTIDs",
+  (s) => {
+    const itIfMysql = itWhenLong.skipIf(TARGET === "mariadb");
+    const TABLES = `CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE heap (v INT) ENGINE = MyISAM;
+      CREATE TABLE keyed (id INT PRIMARY KEY, v INT) ENGINE = MyISAM`;
+
+    itIfMysql("takes rows for tables without transactions among the others", async () => {
+      await s.sql(`${TABLES}; CREATE TRIGGER g AFTER INSERT ON keyed FOR EACH ROW INSERT INTO heap VALUES (NEW.v)`);
+      await s.once(MYSQL);
+      await s.sql(`INSERT INTO t VALUES (1); INSERT INTO keyed VALUES (1, 1), (2, 2); INSERT INTO t VALUES (2);
+        UPDATE keyed SET v = 3 WHERE id = 1; DELETE FROM heap WHERE v = 2`);
+      expect((await s.once(MYSQL, ["--writers", "1"])).stderr).not.toMatch(/copied again/);
+      await s.expectEqual(MYSQL, ROWS_ONLY);
+    });
+
+    itIfMysql("stops at a statement on such a table, with a remedy that works", async () => {
+      await s.sql(TABLES);
+      await s.once(MYSQL);
+      await s.sql("SET binlog_format = STATEMENT; INSERT INTO heap VALUES (1)");
+      expectFailure(await s.tryOnce(MYSQL), 1, /error 1785/, /binlog_format=ROW/);
+      await s.once(MYSQL, ["--resync"]);
+      await s.expectEqual(MYSQL);
+    });
+  },
+  { targetArgs: ["--gtid-mode=ON", "--enforce-gtid-consistency=ON"] },
 );

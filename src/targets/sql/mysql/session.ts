@@ -40,6 +40,8 @@ export class Session {
   mayImpersonate = false;
   /** Whether the session can say which collation `utf8mb4` stands for. */
   mayChooseUtf8mb4 = false;
+  /** Whether the server refuses a write that cannot roll back, in a transaction that has one that can. */
+  enforcesGtids = false;
   /** How many of a statement's warnings the server keeps. */
   shownWarnings = 0;
   /** Gives a better reason for a lost connection, if there is one. */
@@ -66,6 +68,7 @@ export class Session {
     await this.trySetting("binlog_format = ROW");
     await this.trySetting(`max_error_count = ${MOST_WARNINGS}`);
     this.shownWarnings = Number(await this.value("SELECT @@max_error_count"));
+    if (!this.server.isMariadb) this.enforcesGtids = (await this.value("SELECT @@enforce_gtid_consistency")) === "ON";
     // Gap locks would make pipelines that share the state table wait for each other.
     if ((await this.value("SELECT @@binlog_format")) !== "STATEMENT")
       await this.query("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");

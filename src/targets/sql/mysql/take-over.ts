@@ -20,7 +20,7 @@ export function pipelineTag(pipeline: string): string {
   return `_tailrace_${digest(pipeline, 24)}`;
 }
 
-/** Held by the second session of a copy. */
+/** Held by the second session that writes. */
 export function sideLock(pipeline: string): string {
   return `${pipelineTag(pipeline)}_side`;
 }

@@ -14,6 +14,7 @@ import { TemporaryTables } from "./temporary.js";
 
 const NO_LOCAL_FILES = [1148, 3948, 4166];
 const NO_PARENT = 1452;
+const BREAKS_GTIDS = 1785;
 const UNKNOWN_DEFINER = 1449;
 const UTF8 = { client: 45, connection: 45, server: 45 };
 const DRIFT_REMEDY = "If the target has drifted from the source, copy again with --resync. Nothing is lost.";
@@ -195,6 +196,12 @@ export class Statements {
         change,
         cause,
         "Create that account there, with its privileges, then run the same command again.",
+      );
+    if (error.errno === BREAKS_GTIDS)
+      return this.refusal(
+        change,
+        cause,
+        "Set binlog_format=ROW on the source, then copy again with --resync. Or turn GTIDs off in the target.",
       );
     return this.refusal(change, cause, `${error.remedy} ${DRIFT_REMEDY}`);
   }

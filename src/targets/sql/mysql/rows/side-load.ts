@@ -16,10 +16,14 @@ const FEWEST_ROWS = 1000;
  */
 export class SideLoad {
   private side: Session | undefined;
-  private isRefused: boolean;
+  private isRefused = false;
 
-  constructor(private readonly parts: Parts) {
-    this.isRefused = parts.writers < 2;
+  constructor(private readonly parts: Parts) {}
+
+  /** The second session, unless the server will not give one. Whoever writes in it commits it. */
+  async session(): Promise<Session | undefined> {
+    if (!this.side && !this.isRefused) await this.open();
+    return this.side;
   }
 
   private async open(): Promise<void> {
@@ -36,12 +40,11 @@ export class SideLoad {
   }
 
   async load(table: StoredTable, changes: RowChange[], mayExist: boolean): Promise<void> {
-    const { session } = this.parts;
+    const { session, writers } = this.parts;
     const isShared =
       !mayExist && changes.length >= FEWEST_ROWS && table.shape.engine === "innodb" && table.key.length > 0;
-    if (isShared && !this.side && !this.isRefused) await this.open();
-    const { side } = this;
-    if (!isShared || !side) return loadRows(session, table, changes, mayExist);
+    const side = isShared && writers > 1 && (await this.session());
+    if (!side) return loadRows(session, table, changes, mayExist);
     const half = changes.length >> 1;
     await Promise.all([
       loadRows(session, table, changes.slice(0, half), false),

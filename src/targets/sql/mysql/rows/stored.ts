@@ -32,6 +32,10 @@ export interface StoredTable extends SqlTable {
   readonly fits: WeakSet<Table>;
 }
 
+export function hasTransactions({ shape: { engine = "innodb" } }: StoredTable): boolean {
+  return TRANSACTIONAL.test(engine);
+}
+
 function uniqueColumns({ indexes, key, columns }: Table): number[] {
   const others = indexes.filter(
     (index) => index.unique && (index.kind === "expression" || `${index.columns}` !== `${key}`),
@@ -162,12 +166,13 @@ export class StoredTables {
   }
 
   /** Comes before each write. Rows that no rollback removes are noted first, and the commit takes the note away. */
-  async beginWrite({ ns, shape: { engine = "innodb" } }: StoredTable): Promise<void> {
+  async beginWrite(table: StoredTable): Promise<void> {
+    const { ns, shape } = table;
     const { session, notes } = this.parts;
     session.hasWrites = true;
-    if (TRANSACTIONAL.test(engine) || this.writtenIn.get(ns) === session.transaction) return;
+    if (hasTransactions(table) || this.writtenIn.get(ns) === session.transaction) return;
     if (await notes.get(writingKey(ns)))
-      throw new NeedsCopy(ns, `a write to it was broken off, and its engine, ${engine}, cannot roll back`);
+      throw new NeedsCopy(ns, `a write to it was broken off, and its engine, ${shape.engine}, cannot roll back`);
     await notes.setAside(writingKey(ns), ns);
     await notes.remove(writingKey(ns));
     this.writtenIn.set(ns, session.transaction);

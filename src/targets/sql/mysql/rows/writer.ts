@@ -30,7 +30,7 @@ import { PlainRows } from "./plain.js";
 import { mayCascade, type Run, Runs } from "./runs.js";
 import { SideLoad } from "./side-load.js";
 import { type Step, stepsOf } from "./steps.js";
-import { type StoredTable, StoredTables } from "./stored.js";
+import { hasTransactions, type StoredTable, StoredTables } from "./stored.js";
 
 const NO_PARENT = 1452;
 
@@ -43,7 +43,6 @@ class MysqlRowWriter implements RowWriter {
   private readonly stored: StoredTables;
   private readonly definitions: Definitions;
   private readonly ddl: Ddl;
-  private readonly plain: PlainRows;
   private readonly loader: SideLoad;
   private readonly lateIndexes: LateIndexes;
 
@@ -59,7 +58,6 @@ class MysqlRowWriter implements RowWriter {
     this.guards = new Guards(parts, programs);
     this.statements = new Statements(parts, this.stored, replayer);
     this.ddl = new Ddl(parts, this.stored, this.definitions, programs, replayer);
-    this.plain = new PlainRows(parts.session);
     this.loader = new SideLoad(parts);
     this.lateIndexes = new LateIndexes(parts, this.stored);
     this.replica = {
@@ -150,11 +148,17 @@ class MysqlRowWriter implements RowWriter {
 
   async write(changes: RowChange[], { isLoose }: RowWriteOptions): Promise<RowMisfit[]> {
     const runs = await this.runsOf(changes);
-    const asSql = new Set(runs.filter((run) => !this.events?.takes(run, isLoose(run.table.ns))));
+    const apart = new Set(this.parts.session.enforcesGtids ? runs.filter(({ table }) => !hasTransactions(table)) : []);
+    const asSql = new Set(runs.filter((run) => apart.has(run) || !this.events?.takes(run, isLoose(run.table.ns))));
     await this.guards.require(Array.from(asSql, ({ table }) => table));
+    const side = apart.size > 0 ? await this.loader.session() : undefined;
     for (const table of new Set(runs.map(({ table }) => table))) await this.stored.beginWrite(table);
+    const sqlFor = (run: Run): PlainRows | undefined =>
+      asSql.has(run) ? new PlainRows((apart.has(run) && side) || this.parts.session) : undefined;
     try {
-      return await this.apply(runs, asSql, isLoose);
+      const misfits = await this.apply(runs, sqlFor, isLoose);
+      await side?.end("COMMIT");
+      return misfits;
     } catch (error) {
       const parent = runs.find(({ cascades }) => cascades);
       if (!parent || !hasErrno(error, NO_PARENT)) throw error;
@@ -162,20 +166,25 @@ class MysqlRowWriter implements RowWriter {
     }
   }
 
-  private async apply(runs: Run[], asSql: Set<Run>, isLoose: (ns: string) => boolean): Promise<RowMisfit[]> {
+  private async apply(
+    runs: Run[],
+    sqlFor: (run: Run) => PlainRows | undefined,
+    isLoose: (ns: string) => boolean,
+  ): Promise<RowMisfit[]> {
     const misfits: RowMisfit[][] = [];
     let waiting: Step[][] = [];
     for (const [place, run] of runs.entries()) {
       const isRunLoose = isLoose(run.table.ns);
-      if (asSql.has(run)) {
-        const found = await this.plain.apply(run, isRunLoose);
+      const plain = sqlFor(run);
+      if (plain) {
+        const found = await plain.apply(run, isRunLoose);
         misfits.push(found);
         if (found.length > 0 && !isRunLoose) break;
         continue;
       }
       waiting.push(stepsOf(run, isRunLoose));
       const next = runs[place + 1];
-      if (next && !asSql.has(next) && isLoose(next.table.ns) === isRunLoose) continue;
+      if (next && !sqlFor(next) && isLoose(next.table.ns) === isRunLoose) continue;
       const misfit = await this.events?.apply(waiting.flat(), isRunLoose);
       if (misfit) return [...misfits.flat(), misfit];
       waiting = [];
