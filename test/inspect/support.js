@@ -1,3 +1,4 @@
+import { Double } from "mongodb";
 import { expect } from "vitest";
 import { run } from "../support/cli.js";
 import { expectSuccess } from "../support/scenario.js";
@@ -23,7 +24,7 @@ export function inMongosh(client, command) {
   const getSiblingDB = (name) => ({
     grantRolesToUser: (user, roles) => client.db(name).command({ grantRolesToUser: user, roles }),
   });
-  return new Function("db", `return ${command}`)({ adminCommand, getSiblingDB });
+  return new Function("db", "Double", `return ${command}`)({ adminCommand, getSiblingDB }, (n) => new Double(n));
 }
 
 /** What `db.getReplicationInfo()` asks of a member, and works out. */

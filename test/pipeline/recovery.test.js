@@ -155,7 +155,8 @@ describeWithMongo("recovery from MongoDB", { tools: true }, () => {
     await s.once(["sqlite"]);
     expect(ids("orders").sort((a, b) => a - b)).toEqual([...range(100, (id) => id), 102, 104]);
     const records = query(s.sqlite, "SELECT value FROM _tailrace_state WHERE key LIKE 'skipped:%' OR key = 'stop'");
-    expect(records.map(({ value }) => JSON.parse(value))).toMatchObject(
+    const stored = records.map(({ value }) => JSON.parse(value));
+    expect(stored.toSorted((a, b) => (a.position < b.position ? -1 : 1))).toMatchObject(
       [first, second].sort().map((position) => ({ position, cause: expect.stringContaining("not here") })),
     );
     expectFailure(await run(["skip", s.address("sqlite"), "--name", s.name]), 2, /no transaction/);

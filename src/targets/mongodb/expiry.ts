@@ -1,5 +1,7 @@
 import { logicalNamespace, splitNamespace } from "../../change/change.js";
 import type { Reporter } from "../../change/context.js";
+import type { Handover } from "../../change/hand-over.js";
+import { Wire } from "../../drivers/mongodb/connection.js";
 import { withRawFields } from "../../drivers/mongodb/raw.js";
 import { toJson } from "../../formats/bson/json.js";
 import { find } from "../../formats/bson/scan.js";
@@ -18,6 +20,7 @@ export function withoutExpiry(definition: Buffer): Buffer {
  */
 export class Expiry {
   constructor(
+    private readonly server: TargetServer,
     private readonly held: HeldBack,
     private readonly reporter: Reporter,
   ) {}
@@ -42,26 +45,40 @@ export class Expiry {
     }
   }
 
-  /** Tells what it did. */
-  async turnOn(server: TargetServer): Promise<string[]> {
-    const done: string[] = [];
+  /** MongoDB 5.0 cannot add TTL to an index. To drop one that the application needs is left to the user. */
+  private stepsByHand(ns: string, setting: Buffer): string | undefined {
+    const name = find(setting, "index", "name")?.string();
+    if (name === undefined || this.server.connection.hello.maxWireVersion >= Wire.v6) return undefined;
+    const seconds = find(setting, "index", "expireAfterSeconds")?.number();
+    return `drop the index ${name} of ${ns}, and create it again with expireAfterSeconds: ${seconds}`;
+  }
+
+  async turnOn(): Promise<Handover> {
+    const [finished, notes]: [string[], string[]] = [[], []];
     for (const collection of await this.held.holders("expiry")) {
       const ns = logicalNamespace(collection.ns);
       for (const [index, setting] of [...this.held.of("expiry", collection)]) {
-        await server.sendAndWait(collection.database, withRawFields({ collMod: splitNamespace(ns)[1] }, setting));
+        const steps = this.stepsByHand(ns, setting);
+        if (steps) {
+          notes.push(`TTL is still off, since MongoDB 5.0 cannot add it to an index. To turn it on, ${steps}.`);
+          continue;
+        }
+        await this.server.sendAndWait(collection.database, withRawFields({ collMod: splitNamespace(ns)[1] }, setting));
         await this.forget(collection, index);
-        done.push(`TTL is on for ${index ? `the index ${index} of ` : ""}${ns}.`);
+        finished.push(`TTL is on for ${index ? `the index ${index} of ` : ""}${ns}.`);
       }
     }
-    return done;
+    return { finished, notes };
   }
 
   private announce(collection: Collection, setting: Buffer): void {
     const ns = logicalNamespace(collection.ns);
     const [database, name] = splitNamespace(ns).map((part) => JSON.stringify(part));
+    const steps =
+      this.stepsByHand(ns, setting) ??
+      `use \`tailrace cutover\`, or run: db.getSiblingDB(${database}).runCommand({"collMod":${name},${toJson(setting).slice(1)})`;
     this.reporter.warn(
-      `TTL is held back on ${ns} in the target, since the source's deletes arrive in the log. When the target takes ` +
-        `over, use \`tailrace cutover\`, or run: db.getSiblingDB(${database}).runCommand({"collMod":${name},${toJson(setting).slice(1)})`,
+      `TTL is held back on ${ns} in the target, since the source's deletes arrive in the log. When the target takes over, ${steps}`,
     );
   }
 }

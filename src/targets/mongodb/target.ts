@@ -54,7 +54,7 @@ class MongoTarget implements Target {
     this.state = new StateCollection(server);
     this.collections = new Collections(server.connection);
     this.held = new HeldBack(server, this.collections);
-    this.expiry = new Expiry(this.held, context.reporter);
+    this.expiry = new Expiry(server, this.held, context.reporter);
     const caps = new Caps(server, this.collections, this.held);
     const bulk = new Bulk(server, new Limiter(context.writers));
     this.writer = new DocumentWriter(server, bulk, this.collections, this.held, caps);
@@ -166,7 +166,7 @@ class MongoTarget implements Target {
   }
 
   handOver(): Promise<Handover> {
-    return this.explain(async () => ({ finished: await this.expiry.turnOn(this.server), notes: [] }));
+    return this.explain(() => this.expiry.turnOn());
   }
 
   commit(state: StateChanges): Promise<void> {

@@ -1,6 +1,7 @@
 import { BUCKETS_PREFIX, logicalNamespace, type Origin, type RecordChange, siteOf } from "../../change/change.js";
 import { TailraceError } from "../../change/errors.js";
 import type { Misfit, WriteOptions } from "../../change/target.js";
+import { Wire } from "../../drivers/mongodb/connection.js";
 import { Code } from "../../drivers/mongodb/errors.js";
 import { DocumentChange } from "../../formats/oplog/document-change.js";
 import { CollectionBatch, refused } from "./batch.js";
@@ -59,7 +60,15 @@ export class DocumentWriter {
     throw made.name.startsWith(BUCKETS_PREFIX) ? lacksTimeSeries(refusal.item.change) : refused(refusal);
   }
 
+  /** Later servers refuse such a bucket. MongoDB 5.0 would make a plain collection for it. */
+  private requireTimeSeries({ id, name }: Collection, changes: RecordChange[]): void {
+    if (id || !name.startsWith(BUCKETS_PREFIX) || this.server.connection.hello.maxWireVersion >= Wire.v6) return;
+    const bucket = changes.find(({ after }) => after);
+    if (bucket) throw lacksTimeSeries(bucket);
+  }
+
   async write(given: Collection, changes: RecordChange[], options: WriteOptions, misfits: Misfit[]): Promise<void> {
+    this.requireTimeSeries(given, changes);
     if (options.overlap) await this.caps.lift(given);
     const waiting = [...this.held.of("document", given)];
     const again = waiting.map(

@@ -7,7 +7,7 @@ import type { Selection } from "../../../change/selection.js";
 import type { Source, SourceData } from "../../../change/source.js";
 import { counted } from "../../../change/units.js";
 import type { LogMeasure } from "../../../change/window.js";
-import type { MongoConnection } from "../../../drivers/mongodb/connection.js";
+import { type MongoConnection, Wire } from "../../../drivers/mongodb/connection.js";
 import { askIfAllowed, examineVersion, grantCommand, signedInUser } from "../../../drivers/mongodb/inspect.js";
 import { connect, openConnection, requireOplog } from "../source.js";
 import { StreamSource } from "../stream/source.js";
@@ -44,10 +44,12 @@ class MongoInspector extends MongoMeter implements SourceInspector {
     _: LogMeasure,
     { seconds, bytes }: { seconds: number; bytes: number | undefined },
   ): Promise<string[]> {
-    const setting =
+    const [name, amount] =
       bytes === undefined
-        ? `minRetentionHours: ${Math.ceil(seconds / 3600)}`
-        : `size: ${Math.max(SMALLEST_OPLOG_MB, Math.ceil(bytes / 2 ** 20))}`;
+        ? ["minRetentionHours", Math.ceil(seconds / 3600)]
+        : ["size", Math.max(SMALLEST_OPLOG_MB, Math.ceil(bytes / 2 ** 20))];
+    // MongoDB 5.0 takes only a double, and mongosh sends a whole number as an integer.
+    const setting = `${name}: ${this.connection.hello.maxWireVersion < Wire.v6 ? `Double(${amount})` : amount}`;
     return [`db.adminCommand({ replSetResizeOplog: 1, ${setting} })`];
   }
 
@@ -59,6 +61,8 @@ class MongoInspector extends MongoMeter implements SourceInspector {
   private async granting(...more: Document[]): Promise<string | undefined> {
     const roles = this.selected.namedDatabases()?.map((db) => ({ role: "read", db }));
     const user = await signedInUser(this.connection);
+    // There, to read a collection by its UUID is a privilege of its own.
+    if (this.connection.hello.maxWireVersion < Wire.v6) more.push({ role: "clusterMonitor", db: "admin" });
     return user && grantCommand(user, [...more, ...(roles ?? [{ role: "readAnyDatabase", db: "admin" }])]);
   }
 
