@@ -86,7 +86,8 @@ describeWithMongo("a replica set of three", () => {
     expect(await isTailed(primary)).toBe(false);
     for (const member of others(primary)) {
       await until(() => admin(member, { replSetStepUp: 1 }), "an election");
-      await a().insertOne({ _id: member.port }, { writeConcern: { w: 3 } });
+      const options = { upsert: true, writeConcern: { w: 3 } };
+      await until(() => a().replaceOne({ _id: member.port }, {}, options), "the new primary to take a write");
     }
     await s.becomesEqual(["sqlite"]);
     expectSuccess(await running.kill());

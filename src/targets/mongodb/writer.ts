@@ -60,9 +60,9 @@ export class DocumentWriter {
     throw made.name.startsWith(BUCKETS_PREFIX) ? lacksTimeSeries(refusal.item.change) : refused(refusal);
   }
 
-  /** Later servers refuse such a bucket. MongoDB 5.0 would make a plain collection for it. */
+  /** MongoDB 8 refuses such a bucket. An older server would make a plain collection for it. */
   private requireTimeSeries({ id, name }: Collection, changes: RecordChange[]): void {
-    if (id || !name.startsWith(BUCKETS_PREFIX) || this.server.connection.hello.maxWireVersion >= Wire.v6) return;
+    if (id || !name.startsWith(BUCKETS_PREFIX) || this.server.connection.hello.maxWireVersion >= Wire.v8) return;
     const bucket = changes.find(({ after }) => after);
     if (bucket) throw lacksTimeSeries(bucket);
   }
