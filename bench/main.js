@@ -64,7 +64,7 @@ const ROWS = {
 
 const OPTIONS = {
   rows: { default: Object.keys(ROWS).join(","), about: "which rows to run" },
-  runs: { default: "2", about: "runs of each row, on new servers; even, since who goes first alternates" },
+  runs: { default: "4", about: "runs of each row, on new servers; even, since who goes first alternates" },
   documents: { default: "200000", about: "documents or rows loaded before the backlog" },
   operations: { default: "300000", about: "operations in the backlog" },
   "copy-documents": { default: "500000", about: "documents to copy" },
