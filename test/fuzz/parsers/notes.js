@@ -82,12 +82,12 @@ function readKeyTypes(text) {
 
 const kafka = new KafkaOptions(parseAddress("kafka://127.0.0.1:1/a?decimals=precise"));
 const notesWith = (text) => ({ get: async () => text, set: nothing, remove: nothing });
-const SESSION = { end: nothing, query: nothing };
+const SESSION = { end: nothing, query: nothing, connection: { isOpen: true } };
 const TRIGGER = { ns: "d.g", kind: "trigger", on: "d.t", sql: "", sqlMode: "", charset: "latin1", collation: "c" };
 
 function readGuards(text) {
   const parts = { session: SESSION, notes: notesWith(text), tables: { find: async () => true } };
-  return new Guards(parts, { create: nothing }).finishInterrupted();
+  return new Guards(parts, { replaceTrigger: nothing }).finishInterrupted();
 }
 
 function readBinlogPoint(text) {
@@ -138,5 +138,5 @@ export const NOTES = [
   note("mysql-journal", [{ id: "a", step: 0, before: "b" }], (text) =>
     new Journal(SESSION, notesWith(text)).once("a", [{ witness: async () => "b", run: nothing }]),
   ),
-  note("mysql-guards", [[TRIGGER]], readGuards),
+  note("mysql-guards", [[TRIGGER], [{ ...TRIGGER, databaseCollation: "a", laterCollation: "b" }]], readGuards),
 ];
