@@ -74,6 +74,8 @@ export class MysqlDialect extends MysqlBulk implements Dialect {
   readonly namesTable = NAMES_TABLE;
   readonly forUpdate = "FOR UPDATE";
   private readonly notes: Notes;
+  /** Asked for once, and not for each table that is read back. */
+  private readCollations: Collations | undefined;
   /** Not kept for a source of tables, whose own DDL makes and drops them. */
   private existing: Set<string> | undefined = new Set();
 
@@ -148,7 +150,8 @@ export class MysqlDialect extends MysqlBulk implements Dialect {
   async readRows(tables: Tables, ns: string, definition: TableDefinition): Promise<Readback<Row>> {
     const { session, notes } = this;
     const { reporter, writers } = this.context;
-    const collations = await Collations.of(session, reporter);
+    this.readCollations ??= await Collations.of(session, reporter);
+    const collations = this.readCollations;
     return readMysqlRows({ session, collations, notes, dialect: this, tables, reporter, writers }, ns, definition);
   }
 

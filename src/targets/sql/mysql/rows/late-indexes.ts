@@ -7,7 +7,7 @@ import { digest } from "../../names.js";
 import type { Parts } from "./parts.js";
 import type { StoredTable, StoredTables } from "./stored.js";
 
-/** With fewer rows, the two `ALTER`s take as long as they save. */
+/** The `ALTER`s have a fixed cost, which a small table would not repay. */
 export const FEWEST_ROWS_FOR_LATE_INDEXES = 50_000;
 const NOTE = "indexes:";
 /** An `AUTO_INCREMENT` column needs it, or a foreign key does. */

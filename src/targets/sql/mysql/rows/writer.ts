@@ -153,10 +153,11 @@ class MysqlRowWriter implements RowWriter {
     await this.guards.require(Array.from(asSql, ({ table }) => table));
     const side = apart.size > 0 ? await this.loader.session() : undefined;
     for (const table of new Set(runs.map(({ table }) => table))) await this.stored.beginWrite(table);
-    const sqlFor = (run: Run): PlainRows | undefined =>
-      asSql.has(run) ? new PlainRows((apart.has(run) && side) || this.parts.session) : undefined;
+    const own = new PlainRows(this.parts.session);
+    const other = side ? new PlainRows(side) : own;
+    const writers = new Map(Array.from(asSql, (run) => [run, apart.has(run) ? other : own]));
     try {
-      const misfits = await this.apply(runs, sqlFor, isLoose);
+      const misfits = await this.apply(runs, writers, isLoose);
       await side?.end("COMMIT");
       return misfits;
     } catch (error) {
@@ -166,16 +167,12 @@ class MysqlRowWriter implements RowWriter {
     }
   }
 
-  private async apply(
-    runs: Run[],
-    sqlFor: (run: Run) => PlainRows | undefined,
-    isLoose: (ns: string) => boolean,
-  ): Promise<RowMisfit[]> {
+  private async apply(runs: Run[], asSql: Map<Run, PlainRows>, isLoose: (ns: string) => boolean): Promise<RowMisfit[]> {
     const misfits: RowMisfit[][] = [];
     let waiting: Step[][] = [];
     for (const [place, run] of runs.entries()) {
       const isRunLoose = isLoose(run.table.ns);
-      const plain = sqlFor(run);
+      const plain = asSql.get(run);
       if (plain) {
         const found = await plain.apply(run, isRunLoose);
         misfits.push(found);
@@ -184,7 +181,7 @@ class MysqlRowWriter implements RowWriter {
       }
       waiting.push(stepsOf(run, isRunLoose));
       const next = runs[place + 1];
-      if (next && !sqlFor(next) && isLoose(next.table.ns) === isRunLoose) continue;
+      if (next && !asSql.has(next) && isLoose(next.table.ns) === isRunLoose) continue;
       const misfit = await this.events?.apply(waiting.flat(), isRunLoose);
       if (misfit) return [...misfits.flat(), misfit];
       waiting = [];
