@@ -4,7 +4,9 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { isoTime } from "../../dist/formats/bson/iso-time.js";
 import { JsonWriter, toJson } from "../../dist/formats/bson/json.js";
 import { keyText } from "../../dist/formats/bson/key.js";
-import { find } from "../../dist/formats/bson/scan.js";
+import { LimitedJson } from "../../dist/formats/bson/limited-json.js";
+import { find, Type } from "../../dist/formats/bson/scan.js";
+import { build, Writer } from "../../dist/formats/bson/write.js";
 import { startStandalone } from "../support/mongod.js";
 import { describeWithMongo } from "../support/suites.js";
 import { AWKWARD_IDS, ordered } from "../support/workload.js";
@@ -39,6 +41,22 @@ describe("relaxed JSON", () => {
       fc.property(dates, (date) => isoTime(date.getTime()) === date.toISOString()),
       { seed: 1, numRuns: 5000 },
     );
+  });
+
+  it("says when a store would keep only one of two fields, and not for names that are merely alike", () => {
+    const json = new LimitedJson({ holdsNul: true, double: (_value, usual) => usual });
+    // "Aa" and "BB" have one hash, and the two bad bytes are both written as U+FFFD.
+    const names = fc.array(fc.constantFrom("", "a", "Aa", "BB", "\xc3\xa9", "\xfe", "\xff"), { maxLength: 4 });
+    const isReported = (list, others) => {
+      const all = [...Array.from({ length: others }, (_, at) => `field${at}`), ...list];
+      const out = new Writer();
+      const mark = out.open();
+      for (const name of all) out.head(Type.null, name, "latin1");
+      const rules = [];
+      const { a } = JSON.parse(json.write(build({ a: out.close(mark).finish() }), (rule) => rules.push(rule)));
+      expect(rules.some((rule) => rule.includes("two fields"))).toBe(Object.keys(a).length < all.length);
+    };
+    fc.assert(fc.property(names, fc.constantFrom(0, 200), isReported), { seed: 1, numRuns: 500 });
   });
 
   it("says when text is not UTF-8, and keeps such keys apart", () => {

@@ -51,7 +51,7 @@ export class LimitedJson extends JsonWriter {
   }
 
   protected override writeFields(field: Field, isArray: boolean): void {
-    if (this.limits && !isArray) this.metTwins ||= hasTwins(field.clone());
+    if (this.limits && !isArray) this.metTwins ||= mayHaveTwins(field.clone()) && hasTwins(field.clone());
     super.writeFields(field, isArray);
   }
 
@@ -77,6 +77,26 @@ export class LimitedJson extends JsonWriter {
     // The object that holds the text is itself one level, and MySQL counts the text in it as another.
     return maxDepth && json.length > maxDepth ? replaceAtDepth(json, maxDepth - 1, replace) : json;
   }
+}
+
+/** For each hash of a name, the last document that had it. */
+const markedIn = new Float64Array(4096);
+let documentCount = 0;
+
+/** Whether two names have one hash, which takes no decoding. Bytes that are not ASCII may decode alike. */
+function mayHaveTwins(field: Field): boolean {
+  documentCount++;
+  while (field.next()) {
+    const { bytes, head, start } = field;
+    let mark = 0;
+    for (let at = head + 1; at < start - 1; at++) {
+      if ((bytes[at] as number) > 0x7f) return true;
+      mark = (mark * 31 + (bytes[at] as number)) & (markedIn.length - 1);
+    }
+    if (markedIn[mark] === documentCount) return true;
+    markedIn[mark] = documentCount;
+  }
+  return false;
 }
 
 function hasTwins(field: Field): boolean {
