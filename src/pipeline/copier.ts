@@ -7,6 +7,8 @@ const ROUNDS_PER_SECOND = 4;
 
 /** More ranges than readers, so that all stay busy until near the end. */
 const RANGES_PER_READER = 2;
+/** Pages that queue for the target share a commit, for no longer than this. */
+const SHARED_COMMIT_MS = 500;
 
 export function partsFor(session: Ledger): number {
   return session.shared.settings.readers * RANGES_PER_READER;
@@ -20,10 +22,12 @@ interface Page<Item> {
 
 type CopyState = NonNullable<Tracked["copy"]>;
 
-/** Copies the ranges that the catalog lists, and records after each page how far it is. */
+/** Copies the ranges that the catalog lists, and records with its pages how far it is. */
 export abstract class Copier<Session extends Ledger, Item extends { ns: string }> {
   private readonly startedAt = performance.now();
   private copiedNow = 0;
+  private savedAt = this.startedAt;
+  private queuedPages = 0;
 
   /** With `loadsSideBySide`, a load is durable by itself and need not wait for the others. */
   constructor(
@@ -105,13 +109,16 @@ export abstract class Copier<Session extends Ledger, Item extends { ns: string }
     const needsTurn = !this.loadsSideBySide || this.session.detour.flow !== undefined;
     if (!needsTurn) await this.load(ns, name, page.changes);
     const filtered = (): number => this.session.shaping?.filteredOutOf(page.changes) ?? 0;
+    this.queuedPages++;
     await this.session.turns.run(async () => {
       if (needsTurn) await this.load(ns, name, page.changes);
       if (filtered() > 0) copy.filtered = (copy.filtered ?? 0) + filtered();
       copy.ranges[index] = page.rest;
       copy.copied += page.changes.length;
       catalog.update(ns, {});
+      if (--this.queuedPages > 0 && performance.now() - this.savedAt < SHARED_COMMIT_MS) return;
       await this.session.save();
+      this.savedAt = performance.now();
     });
     this.session.gauges.copiedBytes += page.bytes;
     this.count(page.changes.length, filtered());
