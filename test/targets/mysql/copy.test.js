@@ -97,6 +97,13 @@ describePair(
       await s.expectEqual(MYSQL);
     });
 
+    itWhenLong.runIf(/^[89]/.test(SOURCE))("builds indexes whose options are in versioned comments", async () => {
+      await makeLarge(`, KEY hidden (b) INVISIBLE, KEY noted (b, u) SECONDARY_ENGINE_ATTRIBUTE '{"a": "*/"}' INVISIBLE,
+        KEY seeming (b, seen) COMMENT '/*!80000 INVISIBLE'`);
+      expect((await s.once(MYSQL)).stderr).toMatch(BUILDING);
+      await s.expectEqual(MYSQL);
+    });
+
     itWhenLong.runIf(/^[89]/.test(SOURCE))("leaves a table with an index on an expression as it is", async () => {
       await makeLarge(", KEY next ((a + 1))");
       expect((await s.once(MYSQL)).stderr).not.toMatch(BUILDING);

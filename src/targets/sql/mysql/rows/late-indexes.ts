@@ -1,15 +1,17 @@
-import { isText, listOf, readStored, withFields } from "../../../../change/stored-format.js";
+import { damagedState, isText, listOf, readStored, withFields } from "../../../../change/stored-format.js";
 import { ignoring } from "../../../../drivers/mysql/errors.js";
 import { quoteName } from "../../../../drivers/mysql/quote.js";
+import { NotUnderstood } from "../../../../formats/ddl/syntax/lexer.js";
 import { Reader } from "../../../../formats/ddl/syntax/reader.js";
 import { settingsOf } from "../../../../formats/ddl/syntax/settings.js";
 import { digest } from "../../names.js";
 import type { Parts } from "./parts.js";
-import type { StoredTable, StoredTables } from "./stored.js";
+import type { StoredTables } from "./stored.js";
 
 /** The `ALTER`s have a fixed cost, which a small table would not repay. */
 export const FEWEST_ROWS_FOR_LATE_INDEXES = 50_000;
 const NOTE = "indexes:";
+const TITLE = "The target's note of indexes to build";
 /** An `AUTO_INCREMENT` column needs it, or a foreign key does. */
 const NEEDED = [1075, 1553];
 
@@ -28,17 +30,45 @@ const isPostponed = withFields({ ns: isText, indexes: listOf(withFields({ name: 
 
 const keyOf = (ns: string): string => `${NOTE}${digest(ns, 32)}`;
 
-/** Those that are neither unique, full-text nor spatial, in their order. */
-function ordinaryIndexes({ definition }: StoredTable, serverVersion: string): Index[] {
-  const reader = new Reader(Buffer.from(definition), settingsOf({ serverVersion }, {}));
+const readerOf = (sql: string, serverVersion: string): Reader =>
+  new Reader(Buffer.from(sql), settingsOf({ serverVersion }, {}));
+
+/** Those of a table that are neither unique, full-text nor spatial, in their order. */
+function ordinaryIndexes(definition: string, serverVersion: string): Index[] {
+  const reader = readerOf(definition, serverVersion);
   reader.skipTo("(");
   const elements = reader.enclosedList((): Index[] => {
     const { start } = reader.peek();
     const name = reader.accept("KEY") ? reader.name() : undefined;
     reader.skipTo(",", ")");
-    return name === undefined ? [] : [{ name, sql: reader.source(start) }];
+    // Its last token may be in a versioned comment, as `INVISIBLE` is, whose end belongs to it.
+    return name === undefined ? [] : [{ name, sql: reader.source(start, reader.peek().start).trimEnd() }];
   });
   return elements.flat();
+}
+
+/** 997483f noted an index without the end of its versioned comment. */
+function withCommentClosed(sql: string, serverVersion: string): string {
+  const closed = `${sql} */`;
+  const reader = readerOf(closed, serverVersion);
+  reader.skipTo("*");
+  return reader.isAtEnd ? closed : sql;
+}
+
+/** A note's text is run as SQL, so each entry must be one index of its name, and nothing else. */
+function readNote(note: string, serverVersion: string): Postponed {
+  const { ns, indexes } = readStored<Postponed>(note, TITLE, isPostponed);
+  const checked = ({ name, sql: noted }: Index): Index => {
+    const sql = withCommentClosed(noted, serverVersion);
+    const [found] = ordinaryIndexes(`(${sql})`, serverVersion);
+    if (found?.name !== name || found.sql !== sql) throw damagedState(TITLE);
+    return found;
+  };
+  try {
+    return { ns, indexes: indexes.map(checked) };
+  } catch (error) {
+    throw error instanceof NotUnderstood ? damagedState(TITLE) : error;
+  }
 }
 
 /** Builds a copied table's ordinary indexes after its rows. One sort is far less work than an insert for each row. */
@@ -55,7 +85,7 @@ export class LateIndexes {
     if (table?.shape.engine !== "innodb" || table.key.length === 0) return;
     // Without its index, an expression's hidden column is gone, and row events would not fit the table.
     if (table.shape.indexes.some(({ kind }) => kind === "expression")) return;
-    const indexes = ordinaryIndexes(table, session.server.version);
+    const indexes = ordinaryIndexes(table.definition, session.server.version);
     if (indexes.length === 0) return;
     await notes.set(keyOf(ns), JSON.stringify({ ns, indexes }));
     await session.end("COMMIT");
@@ -80,9 +110,9 @@ export class LateIndexes {
 
   private async buildNoted(note: string): Promise<void> {
     const { session, reporter } = this.parts;
-    const { ns, indexes } = readStored<Postponed>(note, "The target's note of indexes to build", isPostponed);
+    const { ns, indexes } = readNote(note, session.server.version);
     const table = await this.stored.current(ns);
-    const present = table ? ordinaryIndexes(table, session.server.version).map(({ name }) => name) : [];
+    const present = table ? ordinaryIndexes(table.definition, session.server.version).map(({ name }) => name) : [];
     const missing = indexes.filter(({ name }) => !present.includes(name));
     if (table && missing.length > 0) {
       reporter.info(`Building the indexes of ${ns} in ${session.label}.`);
