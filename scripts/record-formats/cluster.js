@@ -1,7 +1,9 @@
 // A history of a sharded cluster. At the checkpoint, one shard has committed a transaction and the other has not.
 import { setTimeout as sleep } from "node:timers/promises";
+import { MAIN } from "../../test/support/cli.js";
 import { startCluster } from "../../test/support/cluster.js";
 import { until } from "../../test/support/wait.js";
+import { FILES, HERE } from "./recorder.js";
 
 export async function cluster() {
   const server = await startCluster();
@@ -12,7 +14,6 @@ export async function cluster() {
     server.shards[1].client.db("admin").command({ configureFailPoint: "hangBeforeCommitingTxn", mode });
   let logStart;
   return {
-    name: "cluster",
     kind: "mongodb",
     server,
     logStart: () => logStart,
@@ -50,4 +51,21 @@ export async function cluster() {
       return between;
     },
   };
+}
+
+/** Only an archive can hold a cluster's log. For a build that has none, this checkout makes it. */
+export async function recordCluster(recorder) {
+  const { history, source } = recorder;
+  const syncBoth = async (...flags) => {
+    for (const kind of ["sqlite", "jsonl"])
+      await recorder.run(kind, ["sync", source, FILES[kind], "--state", `${HERE}/state`, ...flags]);
+  };
+  await history.beforeCopy();
+  await syncBoth("--once");
+  await syncBoth("--until", await history.aroundCheckpoint());
+  for (const kind of ["sqlite", "jsonl"]) recorder.pack(kind);
+  const args = ["archive", source, "archive", "--from", history.logStart(), "--once"];
+  await recorder.run("archive", args, 0, recorder.has("relay") ? recorder.main : MAIN);
+  recorder.packRecording("archive", "archive");
+  await recorder.saveSource();
 }

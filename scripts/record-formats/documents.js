@@ -1,7 +1,6 @@
 // A history of a MongoDB source. What comes after the checkpoint goes wrong unless what was stored is read rightly.
-import { writeFileSync } from "node:fs";
 import { Binary, BSONRegExp, Decimal128, Double, Long, MinKey, ObjectId, Timestamp, UUID } from "mongodb";
-import { startReplicaSet } from "../../test/support/mongod.js";
+import { mongoSource } from "./sources.js";
 
 const KEYS = [
   ...[10, "10", 2.5, Long.fromString("9007199254740993"), Decimal128.fromString("0.10"), "é\"'\\ 😀", true],
@@ -23,16 +22,13 @@ const LONG_NAME = `long_${"n".repeat(70)}`;
 const NOTES = [1, 2, 3, 4, 5, 6];
 
 export async function documents() {
-  const server = await startReplicaSet();
+  const source = await mongoSource();
+  const { server } = source;
   const db = server.client.db("shop");
-  const oplog = server.client.db("local").collection("oplog.rs");
-  const newest = async () => (await oplog.findOne({}, { sort: { $natural: -1 } })).ts;
   const of = (name) => db.collection(name);
-  let logStart;
   return {
+    ...source,
     name: "documents",
-    kind: "mongodb",
-    server,
     /** A search index takes one type of key, and from files no diff. */
     unsearchable: ["shop.keys", "shop.expiring"],
 
@@ -56,7 +52,7 @@ export async function documents() {
     async beforeCheckpoint() {
       await of("drafts").rename("posts");
       await of("keys").updateMany({}, { $inc: { n: 1 } });
-      logStart = await newest();
+      await source.beginLog();
       await of("notes").insertOne({ _id: 7, text: "logged" });
     },
 
@@ -78,19 +74,6 @@ export async function documents() {
         .then((renamed) => renamed.rename("expiring"));
       await of("expiring").dropIndex("code_1");
       await of("fresh").insertOne({ _id: 1 });
-    },
-
-    logStart: () => `${logStart.t}:${logStart.i}`,
-
-    /** Gives what a server needs to pass for this one. */
-    async saveLog(folder) {
-      const entries = await oplog
-        .find({ ts: { $gte: logStart } }, { raw: true })
-        .map(Buffer.from)
-        .toArray();
-      writeFileSync(`${folder}/oplog.bson`, Buffer.concat(entries));
-      const { config } = await server.client.db("admin").command({ replSetGetConfig: 1 });
-      return String(config.settings.replicaSetId);
     },
   };
 }

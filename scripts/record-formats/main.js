@@ -1,5 +1,5 @@
 // Freezes what a build stores, from real servers, on Linux. See docs/formats.md.
-//   node scripts/record-formats/main.js RELEASE [--build FOLDER] [--without kafka,relay,skip]
+//   node scripts/record-formats/main.js RELEASE [--build FOLDER] [--without PART,…]
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir, hostname, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -10,23 +10,31 @@ import { pack, readJson, writeJson } from "../../test/stored/shelves.js";
 import { killAll, tempFolder } from "../../test/support/cli.js";
 import { startKafka } from "../../test/support/kafka.js";
 import { KINDS, SEARCH_KINDS, startTargets } from "../../test/support/tables/targets.js";
-import { cluster } from "./cluster.js";
+import { recordCheckpoints, recordStream } from "./checkpoints.js";
+import { cluster, recordCluster } from "./cluster.js";
 import { documents } from "./documents.js";
 import { Recorder } from "./recorder.js";
+import { recordReplica, replica } from "./replica.js";
+import { recordShadow, statements } from "./shadow.js";
 import { tables } from "./tables.js";
-import { documentsUnderWay, tablesUnderWay } from "./under-way.js";
+import { documentsUnderWay, recordUnderWay, tablesUnderWay } from "./under-way.js";
+import { documentsUnfinished, recordUnfinished, tablesUnfinished } from "./unfinished.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** What an older build may lack. */
-const PARTS = ["kafka", "relay", "skip"];
-/** A release's folders, each with its history and the way to record that. */
+const PARTS = ["kafka", "relay", "skip", "mending", "cutover", "shadow", "late-indexes"];
+/** A release's folders, each with its history and the way to record that. Those of one `broker` share its files. */
 const SAMPLES = [
-  ["documents", documents, "record"],
-  ["tables", tables, "record"],
-  ["documents-under-way", documentsUnderWay, "recordUnderWay"],
-  ["tables-under-way", tablesUnderWay, "recordUnderWay"],
-  ["stream", async () => ({ ...(await documents()), name: "stream" }), "recordStream"],
-  ["cluster", cluster, "recordCluster"],
+  { name: "documents", begin: documents, record: recordCheckpoints, broker: "kafka" },
+  { name: "tables", begin: tables, record: recordCheckpoints, broker: "kafka" },
+  { name: "documents-unfinished", begin: documentsUnfinished, record: recordUnfinished, broker: "kafka-unfinished" },
+  { name: "tables-unfinished", begin: tablesUnfinished, record: recordUnfinished, broker: "kafka-unfinished" },
+  { name: "documents-under-way", begin: documentsUnderWay, record: recordUnderWay },
+  { name: "tables-under-way", begin: tablesUnderWay, record: recordUnderWay },
+  { name: "stream", begin: documents, record: recordStream },
+  { name: "cluster", begin: cluster, record: recordCluster },
+  { name: "replica", begin: replica, record: recordReplica },
+  { name: "shadow", begin: statements, record: recordShadow },
 ];
 
 function refuse(message) {
@@ -62,29 +70,32 @@ if (positionals.length !== 1 || !/^\w[\w.-]*$/.test(release) || !without.every((
   refuse(`Usage: node scripts/record-formats/main.js RELEASE [--build FOLDER] [--without ${PARTS}]`);
 const frozen = join(ROOT, "test/frozen", release);
 const isNew = !existsSync(frozen);
-const missing = SAMPLES.filter(([name]) => !existsSync(join(frozen, name)));
+const lacks = isNew ? without : readJson(join(frozen, "release.json")).without;
+const has = (part) => !lacks.includes(part);
+const missing = SAMPLES.filter(({ name }) => has(name) && !existsSync(join(frozen, name)));
 if (missing.length === 0)
   refuse(`${release} is frozen already, and is never recorded again. Give the new release's name.`);
 const build = resolve(values.build);
 const main = join(build, "dist/cli/main.js");
 if (!existsSync(main)) refuse(`There is no ${main}. Run npm run build in that checkout.`);
 
-const lacks = isNew ? without : readJson(join(frozen, "release.json")).without;
-const has = (part) => !lacks.includes(part);
 const scratch = tempFolder("formats");
 const into = scratch.file("frozen");
-const servers = await startTargets([...KINDS, ...(isNew ? SEARCH_KINDS : [])]);
+const servers = await startTargets([...KINDS, ...(missing.some(({ broker }) => broker) ? SEARCH_KINDS : [])]);
 try {
-  if (isNew && has("kafka")) servers.kafka = await startKafka();
-  for (const [, begin, way] of missing) {
-    const history = await begin();
-    const recorder = new Recorder({ main, has, servers, history, work: scratch.file("work"), into });
-    await recorder[way]().finally(() => history.server.stop());
-  }
-  if (servers.kafka) {
+  for (const broker of new Set(missing.map((sample) => sample.broker))) {
+    if (broker && has("kafka")) servers.kafka = await startKafka();
+    for (const { name, begin, record } of missing.filter((sample) => sample.broker === broker)) {
+      const history = await begin();
+      const recorder = new Recorder({ main, has, servers, history, work: scratch.file(name), into: join(into, name) });
+      await record(recorder).finally(() => history.server.stop());
+    }
+    if (!servers.kafka) continue;
     // A group knows its topic by id and its records by offset, and only the broker's own files keep those.
     await servers.kafka.kill("SIGTERM");
-    pack(servers.kafka.folder.file("data"), join(into, "kafka.tar.gz"));
+    pack(servers.kafka.folder.file("data"), join(into, `${broker}.tar.gz`));
+    await servers.kafka.stop();
+    delete servers.kafka;
   }
   if (isNew) writeJson(join(into, "release.json"), { without });
   requireAnonymous(into, build);

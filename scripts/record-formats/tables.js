@@ -1,7 +1,5 @@
 // A history of a MySQL source. The frozen log has no CREATE TABLE for the old tables, so their shapes must come from the target.
-import { copyFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { startMysql } from "../../test/support/mysqld.js";
+import { mysqlSource } from "./sources.js";
 
 const BEFORE_COPY = `
   CREATE DATABASE shop CHARSET utf8mb4; USE shop;
@@ -44,12 +42,12 @@ const AFTER_CHECKPOINT = `
   CREATE TABLE fresh (id INT PRIMARY KEY); INSERT INTO fresh VALUES (1)`;
 
 export async function tables() {
-  const server = await startMysql({ gtids: true });
+  const source = await mysqlSource();
+  const { server } = source;
   const transactions = [];
   return {
+    ...source,
     name: "tables",
-    kind: "mysql",
-    server,
     unsearchable: ["shop.keyless", "shop.children", "shop.kinds"],
     transactions,
     beforeCopy: () => server.query(BEFORE_COPY),
@@ -62,16 +60,6 @@ export async function tables() {
         transactions.push(executed.replace(/:1-/, ":"));
       }
       await server.query(AFTER_CHECKPOINT);
-    },
-
-    logStart: () => `${basename(server.binlogs().at(-1))}:4`,
-
-    /** Gives what a server needs to pass for this one. */
-    async saveLog(folder) {
-      const path = server.binlogs().at(-1);
-      await server.query("FLUSH BINARY LOGS");
-      copyFileSync(path, join(folder, basename(path)));
-      return (await server.query("SELECT @@server_uuid id"))[0].id;
     },
   };
 }

@@ -1,5 +1,7 @@
 // The two histories again, with more records: enough to stop a copy among, and some to shape.
 import { documents } from "./documents.js";
+import { copyHalf, copyHalfToServer } from "./half-copy.js";
+import { DATABASES, FILES } from "./recorder.js";
 import { tables } from "./tables.js";
 
 const BULK = Array.from({ length: 240 }, (_, at) => ({ id: at + 1, pad: "p".repeat(60) }));
@@ -8,8 +10,8 @@ const USERS = [1, 2, 3, 4, 5].map((id) => ({
   ...{ phone: "555", password: "secret", town: "Ely", age: 30 + id },
 }));
 
-export const TRANSFORM = "export default (record) => ({ ...record, town: record.town.toUpperCase() });\n";
-export const SHAPES = {
+const TRANSFORM = "export default (record) => ({ ...record, town: record.town.toUpperCase() });\n";
+const SHAPES = {
   hashKey: "a key for this sample alone",
   include: ["shop.users"],
   shapes: [
@@ -24,7 +26,6 @@ export const SHAPES = {
 function extended(history, { fill, change }) {
   return {
     ...history,
-    name: `${history.name}-under-way`,
     bulk: BULK.length,
     beforeCopy: () => history.beforeCopy().then(fill),
     afterCheckpoint: () => history.afterCheckpoint().then(change),
@@ -70,4 +71,19 @@ export async function tablesUnderWay() {
         UPDATE users SET status = 'closed' WHERE id = 2; UPDATE users SET status = 'active' WHERE id = 3;
         UPDATE users SET age = age + 1 WHERE id = 4; DELETE FROM users WHERE id = 5`),
   });
+}
+
+export async function recordUnderWay(recorder) {
+  const { history, source } = recorder;
+  await history.beforeCopy();
+  recorder.write("shaped", "shapes.json", JSON.stringify(SHAPES));
+  recorder.write("shaped", "transform.mjs", TRANSFORM);
+  await history.beforeCheckpoint();
+  await recorder.once("shaped", [source, FILES.sqlite, "--config", "shapes.json"]);
+  recorder.pack("shaped");
+  await copyHalf(recorder, "sqlite", FILES.sqlite);
+  recorder.pack("sqlite");
+  for (const kind of DATABASES) await copyHalfToServer(recorder, kind);
+  await history.afterCheckpoint();
+  await recorder.saveSource();
 }

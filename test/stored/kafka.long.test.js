@@ -1,15 +1,10 @@
 // A broker starts on the files that each release left in one: its topics, checkpoints and leases.
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { startKafka } from "../support/kafka.js";
 import { startStandalone } from "../support/mongod.js";
 import { startMysql } from "../support/mysqld.js";
 import { expectFailure, expectSuccess, useFolder } from "../support/scenario.js";
 import { describeWithServers } from "../support/suites.js";
 import { goOn, newer, raised, SAMPLES, SQLITE, trySync } from "./samples.js";
-import { unpack } from "./shelves.js";
-
-/** The records grow old. */
-const KEEP_ALL = { "log.retention.ms": -1 };
 
 describeWithServers("frozen topics", { mysql: ["8.4"], mongodb: true, kafka: true }, () => {
   const file = useFolder();
@@ -23,8 +18,7 @@ describeWithServers("frozen topics", { mysql: ["8.4"], mongodb: true, kafka: tru
     const prefix = sample.holds;
     let kafka;
     beforeAll(async () => {
-      const fill = (data) => unpack(sample.path("../kafka.tar.gz"), data);
-      kafka = await startKafka({ settings: KEEP_ALL, fill });
+      kafka = await sample.startBroker("kafka");
       await sample.restoreSource(sources);
     });
     afterAll(() => kafka?.stop());

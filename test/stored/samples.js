@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect } from "vitest";
 import { run } from "../support/cli.js";
+import { startKafka } from "../support/kafka.js";
 import * as oracle from "../support/oracle/index.js";
 import { compareMysql } from "../support/oracle/mysql.js";
 import { expectSuccess } from "../support/scenario.js";
@@ -24,14 +25,12 @@ const COMPARE_DOCUMENTS = {
   solr: (source, server, scope) => oracle.compareSolr(source, server, "store", scope),
 };
 
+const withoutOf = (release) => readJson(join(FROZEN, release, "release.json")).without;
+
 /** What one release stored of one source, which holds `documents` or `tables`. */
 class Sample {
   constructor(release, holds, folder = holds) {
-    Object.assign(
-      this,
-      { release, holds, folder, title: `${folder} of ${release}` },
-      readJson(join(FROZEN, release, "release.json")),
-    );
+    Object.assign(this, { release, holds, folder, title: `${folder} of ${release}`, without: withoutOf(release) });
     Object.assign(this, readJson(this.path("about.json")));
     this.kind = holds === "tables" ? "mysql" : "mongodb";
     this.log = this.path("log");
@@ -51,6 +50,12 @@ class Sample {
 
   restore(kind, server, name = kind) {
     return restore(kind, server, this.path(name));
+  }
+
+  /** A broker on the files that the release left in one. Its records have grown old, and are kept all the same. */
+  startBroker(name) {
+    const fill = (data) => this.unpack(`../${name}`, data);
+    return startKafka({ settings: { "log.retention.ms": -1 }, fill });
   }
 
   /** Gives a server of the source's engine its final records. */
@@ -80,12 +85,24 @@ export const SAMPLES = releases.flatMap((release) =>
   ["documents", "tables"].map((holds) => new Sample(release, holds)),
 );
 
+const inEachRelease = (holds, folder) => releases.map((release) => new Sample(release, holds, folder));
+
 /** Copies that are half done, and a pipeline with a shape. */
-export const underWay = (holds) => releases.map((release) => new Sample(release, holds, `${holds}-under-way`));
+export const underWay = (holds) => inEachRelease(holds, `${holds}-under-way`);
 
-export const STREAMS = releases.map((release) => new Sample(release, "documents", "stream"));
+/** Half-done copies in the other targets, and a target that is being mended. */
+export const UNFINISHED = ["documents", "tables"].flatMap((holds) => inEachRelease(holds, `${holds}-unfinished`));
 
-export const CLUSTERS = releases.map((release) => new Sample(release, "documents", "cluster"));
+export const STREAMS = inEachRelease("documents", "stream");
+
+export const CLUSTERS = inEachRelease("documents", "cluster");
+
+export const REPLICAS = inEachRelease("tables", "replica");
+
+/** A shadow is a source too, and has a sample of its own as one. */
+export const SHADOWS = releases
+  .filter((release) => !withoutOf(release).includes("shadow"))
+  .map((release) => ["shadow", "shadow/server"].map((folder) => new Sample(release, "tables", folder)));
 
 export const trySync = (cwd, ...args) => run(["sync", ...args, "--state", "state", "--once"], { cwd });
 
