@@ -1,7 +1,10 @@
 // What Tailrace keeps in a target beside the checkpoint. Each is read, and then used as far as that needs no server.
+import { deepStrictEqual } from "node:assert";
 import { isSameTransaction, readMarked, readStop } from "../../../dist/change/skips.js";
 import { build } from "../../../dist/formats/bson/write.js";
 import { Schema } from "../../../dist/formats/ddl/schema.js";
+import { parseCommand } from "../../../dist/formats/ddl/syntax/command.js";
+import { settingsOf } from "../../../dist/formats/ddl/syntax/settings.js";
 import { parseAddress } from "../../../dist/library/address.js";
 import { isOutOfTheWay, readHolder } from "../../../dist/library/lease/holder.js";
 import { LeftOut } from "../../../dist/pipeline/group/left-out.js";
@@ -21,6 +24,7 @@ import { documentReadback, rowReadback } from "../../../dist/targets/search/read
 import { SearchState } from "../../../dist/targets/search/state.js";
 import { Guards } from "../../../dist/targets/sql/mysql/replica/guards.js";
 import { Journal } from "../../../dist/targets/sql/mysql/replica/journal.js";
+import { LateIndexes } from "../../../dist/targets/sql/mysql/rows/late-indexes.js";
 import { keyOfId } from "../../../dist/targets/sql/rows/spelled.js";
 import { QUIET, textParser } from "./support.js";
 
@@ -90,6 +94,31 @@ function readGuards(text) {
   return new Guards(parts, { replaceTrigger: nothing }).finishInterrupted();
 }
 
+const POSTPONED = [
+  [{ name: "a", sql: "KEY `a` (`a`)" }],
+  [
+    { name: "b`, (", sql: "KEY `b``, (` (`d`(2) DESC,`a`) USING BTREE COMMENT 'it''s), \\\\ é'" },
+    { name: "c", sql: "KEY `c` (`c`) /*!80000 INVISIBLE */" },
+  ],
+  [{ name: "c", sql: "KEY `c` (`c`) /*!80000 INVISIBLE" }],
+].map((indexes) => ({ ns: "d.t", indexes }));
+
+/** The note's text is run as SQL. The server may refuse that, but it must do no more than add the named indexes. */
+function readPostponed(text) {
+  async function define(sql) {
+    const { command } = parseCommand(Buffer.from(sql), settingsOf({}, {}));
+    if (command.type === "unknown") return;
+    const { keys, columns, drops, renames } = command.alteration;
+    deepStrictEqual(
+      [keys.map(({ name }) => name), ...columns, ...drops, ...renames],
+      [JSON.parse(text).indexes.map(({ name }) => name)],
+    );
+  }
+  const parts = { session: { server: { version: "8.4.0" }, define }, notes: notesWith(text), reporter: QUIET };
+  const table = { name: "d.t", definition: "CREATE TABLE t (a INT)" };
+  return new LateIndexes(parts, { current: async () => table, forget() {} }).build("d.t");
+}
+
 function readBinlogPoint(text) {
   const [position, proof = ""] = text.split("\n");
   return comparePositions(position, "binlog.000001:4") >= 0 && hasStamp(parseProof(proof), "1/2");
@@ -139,4 +168,5 @@ export const NOTES = [
     new Journal(SESSION, notesWith(text)).once("a", [{ witness: async () => "b", run: nothing }]),
   ),
   note("mysql-guards", [[TRIGGER], [{ ...TRIGGER, databaseCollation: "a", laterCollation: "b" }]], readGuards),
+  note("mysql-indexes", POSTPONED, readPostponed),
 ];
