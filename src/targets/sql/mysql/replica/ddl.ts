@@ -10,11 +10,10 @@ import { settingsOf } from "../../../../formats/ddl/syntax/settings.js";
 import { digest } from "../../names.js";
 import { OWN_DATABASE } from "../bookkeeping.js";
 import type { Parts } from "../rows/parts.js";
-import { shapeFaults } from "../rows/shape.js";
 import type { StoredTables } from "../rows/stored.js";
 import { pipelineTag } from "../take-over.js";
 import type { Definitions } from "./definitions.js";
-import { impliedCollations } from "./implied.js";
+import { impliedCollations, inheritedCollation } from "./implied.js";
 import { type DdlStep, Journal } from "./journal.js";
 import type { Programs } from "./programs.js";
 import { editsOf, type Replayer } from "./replayer.js";
@@ -155,11 +154,8 @@ export class Ddl {
       const edits = [
         ...withoutTransaction(change.statement),
         ...impliedCollations(change.statement, command, databaseCollation, this.parts),
+        ...(await inheritedCollation(ns, command, databaseCollation, definitions)),
       ];
-      const syntax = command.type === "createTable" ? command.table : undefined;
-      const start = syntax?.options.charset || syntax?.options.collation ? undefined : syntax?.optionsStart;
-      const collation = start && databaseCollation && (await definitions.unlikeDatabase(ns, databaseCollation));
-      if (start && collation) edits.push({ start, end: start, text: ` COLLATE ${quoteName(collation)} ` });
       try {
         await this.replayer.runDdl(change.statement, naming, edits);
       } catch (error) {
@@ -238,7 +234,6 @@ export class Ddl {
 
   /** Records which names are the pipeline's now, and checks that the target made of the DDL what the source did. */
   private async settle(effects: Effect[]): Promise<void> {
-    const { tables, session } = this.parts;
     const shapes = new Map<string, EffectOf<"create" | "alter">["table"]>();
     for (const effect of effects) {
       const { ns } = effect;
@@ -246,14 +241,14 @@ export class Ddl {
       else if (effect.action === "rename" && !effect.isView) shapes.set(effect.to, shapes.get(ns));
       if (effect.action !== "rename" && effect.action !== "drop") continue;
       shapes.delete(ns);
-      await tables.forget(ns);
+      await this.parts.tables.forget(ns);
     }
     for (const [ns, shape] of shapes) {
       await this.stored.claim(ns);
       const found = shape && (await this.stored.current(ns));
-      const faults = shape && found ? shapeFaults(shape, found.shape, session.server) : [];
-      if (faults.length > 0) throw new NeedsCopy(ns, `DDL left it otherwise in the target: ${faults.join("; ")}`);
-      if (shape && found) this.stored.requireShape(found, shape);
+      const refusal = (faults: string[]): Error =>
+        new NeedsCopy(ns, `DDL left it otherwise in the target: ${faults.join("; ")}`);
+      if (found) this.stored.requireShape(found, shape, refusal);
     }
   }
 }

@@ -1,4 +1,5 @@
 import type { Statement } from "../../../../change/rows/statement.js";
+import { quoteName } from "../../../../drivers/mysql/quote.js";
 import type { Edit } from "../../../../formats/ddl/rewrite.js";
 import type { EncodingSyntax } from "../../../../formats/ddl/syntax/column.js";
 import type { Command } from "../../../../formats/ddl/syntax/command.js";
@@ -6,6 +7,7 @@ import { settingsOf } from "../../../../formats/ddl/syntax/settings.js";
 import { resolveEncoding } from "../../../../formats/ddl/tables/encoding.js";
 import type { Session } from "../session.js";
 import { type Collations, isSameSeries } from "../versions.js";
+import type { Definitions } from "./definitions.js";
 
 function encodingsIn(command: Command): EncodingSyntax[] {
   if (command.type === "createTable") return [command.table.options, ...command.table.columns];
@@ -31,4 +33,18 @@ export function impliedCollations(
     const { charset, collation } = resolveEncoding(own, database, settings);
     return collation ? { ...own.charsetSpan, text: ` ${charset} COLLATE ${collations.nearest(collation)} ` } : [];
   });
+}
+
+/** Spells out the collation that a new table took from its database, where the target's database has another. */
+export async function inheritedCollation(
+  ns: string,
+  command: Command,
+  databaseCollation: string | undefined,
+  definitions: Definitions,
+): Promise<Edit[]> {
+  if (command.type !== "createTable" || !databaseCollation) return [];
+  const { options, optionsStart: start } = command.table;
+  if (!start || options.charset || options.collation) return [];
+  const collation = await definitions.unlikeDatabase(ns, databaseCollation);
+  return collation ? [{ start, end: start, text: ` COLLATE ${quoteName(collation)} ` }] : [];
 }

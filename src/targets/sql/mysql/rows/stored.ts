@@ -124,11 +124,12 @@ export class StoredTables {
     };
   }
 
-  requireShape(table: StoredTable, source: Table): void {
+  /** `refusal` makes the error, where altering the table by hand is not the remedy. */
+  requireShape(table: StoredTable, source: Table, refusal?: (faults: string[]) => Error): void {
     if (table.fits.has(source)) return;
     const { server, label } = this.parts.session;
     const faults = shapeFaults(source, table.shape, server);
-    if (faults.length > 0) throw wrongShape(table, label, faults);
+    if (faults.length > 0) throw refusal?.(faults) ?? wrongShape(table, label, faults);
     this.warnOfCollations(table, source);
     table.fits.add(source);
   }
