@@ -11,8 +11,14 @@ import { parseCommand } from "../../../../formats/ddl/syntax/command.js";
 import { settingsOf } from "../../../../formats/ddl/syntax/settings.js";
 import type { Parts } from "../rows/parts.js";
 import { BARE_MARK, type StoredTables } from "../rows/stored.js";
+import type { Session } from "../session.js";
 import { type Collations, canFollow, heldAs } from "../versions.js";
 import type { Replayer } from "./replayer.js";
+
+/** `collation` is the target's own name for it. */
+export async function collateDatabase(session: Session, ns: string, collation: string): Promise<void> {
+  await session.query(`ALTER DATABASE ${quoteName(splitTableNamespace(ns)[0])} COLLATE ${quoteName(collation)}`);
+}
 
 /** Makes databases and tables. Each call commits. */
 export class Definitions {
@@ -49,9 +55,7 @@ export class Definitions {
   }: Pick<DatabaseDefinition, "ns"> & { collation?: string | undefined }): Promise<void> {
     await this.requireDatabase(ns, collation);
     const wanted = collation && (await this.unlikeDatabase(ns, collation));
-    if (!wanted) return;
-    const [database] = splitTableNamespace(ns);
-    await this.parts.session.query(`ALTER DATABASE ${quoteName(database)} COLLATE ${quoteName(wanted)}`);
+    if (wanted) await collateDatabase(this.parts.session, ns, wanted);
   }
 
   /** Whether the target refused the source's own DDL because it is of another family, or older. */

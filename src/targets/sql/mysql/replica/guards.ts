@@ -2,12 +2,13 @@ import { TailraceError } from "../../../../change/errors.js";
 import type { ProgramDefinition } from "../../../../change/rows/source.js";
 import { splitTableNamespace, tableNamespace } from "../../../../change/rows/table.js";
 import { isText, listOf, optional, readStored, withFields } from "../../../../change/stored-format.js";
-import { quoteName, quoteTable, quoteText } from "../../../../drivers/mysql/quote.js";
+import { quoteTable, quoteText } from "../../../../drivers/mysql/quote.js";
 import { locateTriggerBody } from "../../../../formats/ddl/rewrite.js";
 import { sqlModeBits } from "../../../../formats/ddl/syntax/settings.js";
 import type { Parts } from "../rows/parts.js";
 import type { StoredTable } from "../rows/stored.js";
 import { ROWS_FLAG } from "../session.js";
+import { collateDatabase } from "./definitions.js";
 import type { Programs } from "./programs.js";
 
 const NOTE = "guards";
@@ -112,12 +113,11 @@ export class Guards {
     for (const trigger of triggers) {
       if (!(await tables.find(trigger.on as string))) continue;
       const { ns, databaseCollation = "", laterCollation } = trigger;
-      const collate = `ALTER DATABASE ${quoteName(splitTableNamespace(ns)[0])} COLLATE`;
-      if (laterCollation) await session.query(`${collate} ${quoteName(databaseCollation)}`);
+      if (laterCollation) await collateDatabase(session, ns, databaseCollation);
       try {
         await this.programs.replaceTrigger(trigger);
       } finally {
-        if (laterCollation && session.connection.isOpen) await session.query(`${collate} ${quoteName(laterCollation)}`);
+        if (laterCollation && session.connection.isOpen) await collateDatabase(session, ns, laterCollation);
       }
     }
     await notes.remove(NOTE);
