@@ -58,15 +58,20 @@ export class Ids {
   /** For a document that is removed. Its type is not remembered, since a repair guesses it from the id. */
   ofRemoved(change: RecordChange): string {
     const [id, type] = this.layout.idAndType(change);
-    const known = this.types[lookOf(id)] ?? type;
-    if (known !== type) throw secondType(change, type, known);
+    const rival = this.rivalOf(id, type);
+    if (rival) throw secondType(change, type, rival);
     return id;
   }
 
   /** Whether this key would not stop the pipeline. It remembers nothing. */
   admits(change: RecordChange): boolean {
-    const [id, type] = this.layout.idAndType(change);
-    return (this.types[lookOf(id)] ?? type) === type;
+    return !this.rivalOf(...this.layout.idAndType(change));
+  }
+
+  /** The other type that ids of this look have stood for. */
+  private rivalOf(id: string, type: string): string | null | undefined {
+    const known = this.types[lookOf(id)];
+    return known === type ? undefined : known;
   }
 
   /** Whether this id may be that of a key which is no string. */
