@@ -5,7 +5,7 @@ import type { HttpServer } from "../../../drivers/http.js";
 import type { Memory, Operation, Register } from "../engine.js";
 import { OpenSearch, pathOf } from "../opensearch/dialect.js";
 import { legalName, type Naming } from "../opensearch/names.js";
-import { createIndex } from "../opensearch/shelf.js";
+import { createIndex, requireIndex } from "../opensearch/shelf.js";
 import type { Visibility } from "../options.js";
 
 const PAGE = 2000;
@@ -147,14 +147,14 @@ export class ConnectorOpenSearch extends OpenSearch {
     return !(await this.hasTwins());
   }
 
-  protected override async create(index: string, ns: string): Promise<void> {
+  protected override async create(index: string, ns: string, isFound: boolean): Promise<void> {
     if (!(await this.hasTwins()) && (await super.holdsData(ns))) {
       this.reporter.warn(
         `There is no index ${this.register.index} to tell which collection each document in ${index} came from. ` +
           "Until a document is written again, it outlives a drop, and one of another collection can overwrite it.",
       );
     }
-    await createIndex(this.http, pathOf(this.register.index), TWINS_DEFINITION);
-    await createIndex(this.http, pathOf(index), {});
+    await requireIndex(this.http, pathOf(this.register.index), TWINS_DEFINITION);
+    if (!isFound) await createIndex(this.http, pathOf(index), {});
   }
 }

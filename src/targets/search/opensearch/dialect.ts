@@ -92,7 +92,7 @@ export class OpenSearch implements Dialect {
       for (const [taken, mappings] of guard?.takenOver(ns, found) ?? [])
         await this.http.json("PUT", `${pathOf(taken)}/_mapping`, mappings);
       const index = await this.names.claim(ns);
-      await this.create(index, ns);
+      await this.create(index, ns, found !== undefined);
       await guard?.noteExistence(ns, true);
       const settings = Object.values(found ?? (await this.describe(index)) ?? {}).map((each) => each.settings);
       if (settings.some((each) => /async/i.test(each["index.translog.durability"] ?? ""))) this.lazy.add(index);
@@ -102,8 +102,9 @@ export class OpenSearch implements Dialect {
     });
   }
 
-  protected create(index: string, ns: string): Promise<void> {
-    return createIndex(this.http, pathOf(index), { mappings: { _meta: this.guard?.mark(ns) } });
+  /** Makes what the namespace needs and lacks. */
+  protected async create(index: string, ns: string, isFound: boolean): Promise<void> {
+    if (!isFound) await createIndex(this.http, pathOf(index), { mappings: { _meta: this.guard?.mark(ns) } });
   }
 
   /** An index that the user made is emptied, so that its mappings stay. */

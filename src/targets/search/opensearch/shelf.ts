@@ -13,11 +13,15 @@ interface Version {
   _primary_term: number;
 }
 
-/** Creates an index unless it is there. */
+/** For an index that was not found. Another writer may have created it since. */
 export async function createIndex(http: HttpServer, path: string, definition: object): Promise<void> {
-  if ((await http.request("HEAD", path)).status === 200) return;
   const reply: Reply = await http.request("PUT", path, JSON.stringify(definition));
   if (reply.status !== 400 || (await http.request("HEAD", path)).status !== 200) http.read(reply);
+}
+
+/** Creates an index unless it is there. */
+export async function requireIndex(http: HttpServer, path: string, definition: object): Promise<void> {
+  if ((await http.request("HEAD", path)).status !== 200) await createIndex(http, path, definition);
 }
 
 /** A document for each text, in the index `tailrace-meta`. */
@@ -51,7 +55,7 @@ export class MetaIndex implements Shelf {
   }
 
   async put(name: string, text: string, isGuarded: boolean): Promise<boolean> {
-    if (!this.isCreated) await createIndex(this.http, INDEX, DEFINITION);
+    if (!this.isCreated) await requireIndex(this.http, INDEX, DEFINITION);
     this.isCreated = true;
     const seen = this.versions.get(name);
     const guard = seen ? `?if_seq_no=${seen._seq_no}&if_primary_term=${seen._primary_term}` : "?op_type=create";
