@@ -8,22 +8,30 @@ import { runCampaign } from "./campaign/run.js";
 import { tally } from "./campaign/tally.js";
 import { TARGETS } from "./campaign/targets.js";
 
-const { values } = parseArgs({
-  options: {
-    source: { type: "string" },
-    versions: { type: "string" },
-    targets: { type: "string" },
-    "first-seed": { type: "string", default: "100" },
-    seeds: { type: "string", default: "1" },
-    faults: { type: "string", default: "40" },
-    kinds: { type: "string" },
-    kills: { type: "string" },
-    formats: { type: "string", default: "ROW,MIXED,STATEMENT" },
-    read: { type: "string", default: "oplog" },
-    record: { type: "string" },
-    verbose: { type: "boolean", default: false },
-  },
-});
+const text = (about, fallback) => ({ type: "string", about, ...(fallback && { default: fallback }) });
+const OPTIONS = {
+  source: text("any of mongodb, cluster, mysql; all, or mongodb if --versions is given"),
+  versions: text("of the source, where mariadb is one; all by default"),
+  targets: text(`any of ${Object.keys(TARGETS).join(", ")}; all by default`),
+  "first-seed": text("the seed to begin with", "100"),
+  seeds: text("how many seeds to run", "1"),
+  faults: text("how many faults in each run", "40"),
+  kinds: text(`any of ${FAULT_KINDS.join(", ")}; all by default`),
+  kills: text("short for so many --faults of the kind kill"),
+  formats: text("of the binlog", "ROW,MIXED,STATEMENT"),
+  read: text("any of oplog, change-stream, both", "oplog"),
+  record: text("a file to add each run to; all that it holds is counted"),
+  verbose: { type: "boolean", about: "show each round and Tailrace's log" },
+  help: { type: "boolean", about: "show this" },
+};
+const { values } = parseArgs({ options: OPTIONS });
+
+if (values.help) {
+  console.log("Usage: npm run campaign -- [options]\nLists take commas. docs/faults.md describes the faults.");
+  for (const [name, { about, default: fallback }] of Object.entries(OPTIONS))
+    console.log(`  --${name.padEnd(12)}${about}${fallback ? ` (${fallback})` : ""}`);
+  process.exit();
+}
 
 function listOf(flag, allowed) {
   const list = values[flag]?.split(",");
