@@ -91,8 +91,15 @@ describeWithMongo("the installed package", () => {
   it("holds only what it needs", () => {
     const paths = packed.files.map(({ path }) => path);
     const tops = new Set(paths.map((path) => path.split("/")[0]));
-    expect([...tops].sort()).toEqual(["LICENSE", "README.md", "dist", "examples", "package.json", "web"]);
+    expect([...tops].sort()).toEqual(["LICENSE", "README.md", "dist", "docs", "examples", "package.json", "web"]);
     expect(paths.filter((path) => /^dist\/(cli|demo|stale)|\.map$/.test(path))).toEqual(["dist/cli/main.js"]);
+    expect(paths.filter((path) => /^docs\/(?!.*\.md$)/.test(path))).toEqual([]);
+  });
+
+  it("holds every page that its README links to in docs/", () => {
+    const paths = packed.files.map(({ path }) => path);
+    const pages = readFileSync(join(ROOT, "README.md"), "utf8").match(/(?<=\]\()docs\/[^)#]+\.md/g);
+    expect(pages.filter((page) => !paths.includes(page))).toEqual([]);
   });
 
   it("runs from the tarball, installed globally", async () => {
