@@ -60,7 +60,8 @@ describeWithServers("search targets", { mongodb: true, search: BOTH }, () => {
     for (const name of names) await s.opensearch.text("PUT", `/${s.name}.${name}/_settings`, indices[name]);
     for (const name of names)
       await s.db.collection(name).insertMany(range(110, (_id) => ({ _id, text: "x".repeat(100_000) })));
-    for (let _id = 1000; _id < 1025; _id++) await s.db.collection("small").insertOne({ _id });
+    // A new collection begins a batch, so the last one is surely small. A full one may have a backlog behind it.
+    await s.db.collection("small").insertOne({ _id: 1 });
     const before = await Promise.all(names.map(refreshes));
     await s.once(["opensearch"], ["--batch-ops", "20"]);
     const after = await Promise.all(names.map(refreshes));
