@@ -8,6 +8,14 @@ import { nextSecond, sleep, until } from "../support/wait.js";
 import { Random } from "../support/workload/random.js";
 import { archiveOnce, bytesIn, expectSameLog, filesOf, linesOf, untilFetched } from "./support.js";
 
+/** MariaDB adds an event of its own accord, once the transactions of the file before are on disk. */
+async function untilRotationIsLogged(server) {
+  if (!server.isMariadb) return;
+  const [file] = (await server.position()).split(":");
+  const isLast = ({ Event_type, Info }) => Event_type === "Binlog_checkpoint" && String(Info) === file;
+  await until(async () => (await server.query("SHOW BINLOG EVENTS IN ?", [file])).some(isLast), "a binlog checkpoint");
+}
+
 export function describeBinlogOnDisk(version, gtids) {
   const title = `a binlog on disk, of ${version} ${gtids ? "with" : "without"} GTIDs`;
   describeWithServers(title, { mysql: [version], postgres: true }, () => {
@@ -125,6 +133,8 @@ export function describeBinlogOnDisk(version, gtids) {
         if (id % 16 === 5) await rotate(s.source);
         if (id % 13 === 0) await archiveOnce(s.source.uri, folder(), { from });
       }
+      await untilRotationIsLogged(s.source);
+      await archiveOnce(s.source.uri, folder(), { from });
       await expectSameLog(s.source.uri, folder(), random, { from, include: `${s.name}.*` });
       await syncOnce(s, { source: folder() });
       await s.expectEqual(["sqlite"]);
