@@ -36,6 +36,13 @@ describeWithMongo("verify, for documents", () => {
     await expectFoundAndRepaired(s, "mongodb");
   });
 
+  it("names the other pipeline whose state it cannot read", async () => {
+    await s.once(["sqlite"]);
+    query(s.sqlite, `UPDATE _tailrace_state SET value = '{"format":99}' WHERE key = 'checkpoint'`);
+    const result = await run(verifyArgs(s, "sqlite", ["--repair"]).map((arg) => (arg === s.name ? "other" : arg)));
+    expectFailure(result, 2, new RegExp(`under the name "${s.name}" has format 99`), /Upgrade/);
+  });
+
   it("repairs a key that the collation holds equal to the right one", async () => {
     await s.db.createCollection("names", { collation: { locale: "en", strength: 2 } });
     await s.db.collection("names").insertOne({ _id: "a" });

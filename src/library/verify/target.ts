@@ -91,7 +91,7 @@ export async function catalogsIn(
   for (const name of (await using(undefined, async ({ reader }) => reader?.pipelines?.())) ?? []) {
     const stored = await using(name, (target) => target.readState());
     // It refuses a newer format, whose catalog might be misread.
-    readCheckpoint(stored, label);
+    readCheckpoint(stored, `${label} under the name "${name}"`);
     catalogs.set(name, new Catalog(stored));
   }
   return catalogs;
