@@ -66,11 +66,16 @@ export function conformanceSuite(kind, s, { takesWhole = false } = {}) {
     );
 
     it("refuses a checkpoint of a newer format", async () => {
-      await withTarget(place(), async (target) => {
-        await target.takeOver();
-        await target.commit(new Map([["checkpoint", '{"format":2}']]));
-      });
-      expectFailure(await s.tryOnce(targets, ["--resync"]), 2, /format 2/, /Upgrade/);
+      const store = (checkpoint) =>
+        withTarget(place(), async (target) => {
+          await target.takeOver();
+          await target.commit(new Map([["checkpoint", checkpoint]]));
+        });
+      await store('{"format":2}');
+      const result = await s.tryOnce(targets, ["--resync"]);
+      // Later cases share the server, and `verify` may read the state of every pipeline there.
+      await store(null);
+      expectFailure(result, 2, /format 2/, /Upgrade/);
     });
 
     it("goes on without its state folder, and stops cleanly on SIGINT", async () => {
