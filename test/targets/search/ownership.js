@@ -115,7 +115,7 @@ export function searchOwnershipTests(s) {
     await s.opensearch.text("PUT", `/${s.name}.o`, {
       mappings: { _meta: { tailrace: `${s.name}.o`, pipeline: "gone" } },
     });
-    await verified(s, "opensearch", 0, ["--repair"]);
+    await verified(s, "opensearch", 0, ["--repair", "--include", `${s.name}.*`]);
     const { mappings } = (await s.opensearch.json("GET", `/${s.name}.o`))[`${s.name}.o`];
     expect(mappings._meta.pipeline).toBe(s.name);
     await s.expectEqual(OPENSEARCH);
