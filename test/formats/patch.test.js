@@ -140,6 +140,21 @@ describe("a patch", () => {
     expect(describePatch(patch, new JsonWriter())).toBe('resize grid to 1, set grid[0].4 = "y"');
   });
 
+  it("gives for a run of overwrites what they give one by one, on any document", () => {
+    const fields = fc.dictionary(fc.constantFrom("a", "b", "c", "d"), fc.oneof(fc.integer(), fc.string()));
+    const diffs = fc.array(fc.record({ u: fields, i: fields, d: fields }, { requiredKeys: ["u"] }), { maxLength: 3 });
+    const overwrites = fc.array(fc.record({ u: fields }));
+    const isSame = (stored, ...lists) => {
+      const [document, ...patches] = [stored, ...lists.flat().map((diff) => ({ $v: 2, diff }))].map((each) =>
+        Buffer.from(BSON.serialize(each)),
+      );
+      const expected = patches.reduce((old, patch) => applyPatch(old, patch), document);
+      const net = { updates: patches.map((patch) => ({ patch })) };
+      expect(hex(netDocument(net, document, false, []))).toBe(hex(expected));
+    };
+    fc.assert(fc.property(fields, overwrites, diffs, isSame), { seed: 1, numRuns: 500 });
+  });
+
   it("keeps _id first", () => {
     expect(apply({ _id: 1, a: 1, b: 2 }, diff({ i: { a: 1, _id: 1 } }))).toBe('{"_id":1,"b":2,"a":1}');
   });

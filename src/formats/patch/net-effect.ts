@@ -3,6 +3,7 @@ import { TailraceError } from "../../change/errors.js";
 import type { NetChange } from "../../change/fold.js";
 import type { Misfit } from "../../change/target.js";
 import { applyPatch } from "./apply.js";
+import { asOnePatch } from "./set-fields.js";
 
 function applyUpdate(document: Buffer, update: RecordChange, overlap: boolean): Buffer | undefined {
   try {
@@ -29,6 +30,9 @@ export function netDocument(
     return undefined;
   }
   if (net.updates.length === 0) return document;
+  // A counter may have thousands of updates, and each would copy its whole document.
+  const joined = net.updates.length > 1 && asOnePatch(net.updates.map(({ patch }) => patch as Buffer));
+  if (joined) return applyPatch(document, joined);
   const left: RecordChange[] = [];
   for (const update of net.updates) {
     const patched = applyUpdate(document, update, overlap);
