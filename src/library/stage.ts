@@ -3,6 +3,7 @@ import type { Stage } from "../pipeline/chain.js";
 import type { Endpoints } from "../pipeline/lane.js";
 import type { Settings } from "../pipeline/settings.js";
 import type { SourceConnector, TargetConnector } from "./adapters.js";
+import { batchLimits } from "./batch-limits.js";
 import { withMending } from "./mend/attach.js";
 import type { Relay } from "./relay/relayed.js";
 import { StopFiles } from "./stop-file.js";
@@ -39,6 +40,6 @@ export function stageOf(
   });
   return {
     lanes,
-    settings: { ...options, batch: { operations: options.batchOps, bytes: options.batchBytes }, ...more },
+    settings: { ...options, batch: batchLimits(options, source.holds), ...more },
   };
 }

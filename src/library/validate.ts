@@ -92,7 +92,7 @@ const syncSchema = z.strictObject({
   maxRate: z.optional(converted(text, parseRate)),
   readers: z._default(count(64), 4),
   writers: z._default(count(64), 4),
-  batchOps: z._default(count(1_000_000), 20_000),
+  batchOps: z.optional(count(1_000_000)),
   batchBytes: z._default(converted(text, parseBytes), 16_000_000),
   onProgress: z.optional(callback),
 });

@@ -53,7 +53,7 @@ export const define: Definition = (program, signal) => {
     .option("--max-rate <rate>", "limit the copy, as in 50MB/s")
     .option("--readers <count>", "ranges copied at once (default: 4)")
     .option("--writers <count>", "connections that write to each MongoDB or search target (default: 4)")
-    .option("--batch-ops <count>", "the most changes in a batch (default: 20000)")
+    .option("--batch-ops <count>", "the most changes in a batch (default: 20000, or 50000 from MongoDB to one MongoDB)")
     .option("--batch-bytes <size>", "the most log in a batch (default: 16MB)")
     .option("--http <[host:]port>", "serve a dashboard, metrics and health checks (default host: 127.0.0.1)")
     .option("--log-format <format>", "text or json: how progress and warnings are written (default: text)")

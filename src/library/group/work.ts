@@ -13,6 +13,7 @@ import { initialProgress } from "../../pipeline/progress.js";
 import { connect } from "../../sources/kafka/source.js";
 import { targetConnector } from "../adapters.js";
 import { parseAddress } from "../address.js";
+import { batchLimits } from "../batch-limits.js";
 import { MonitoredRun } from "../monitor/monitored.js";
 import type { SyncResult } from "../options.js";
 import { NoticeReporter } from "../reporter.js";
@@ -60,7 +61,7 @@ export async function workInGroup(options: CheckedSync, targets: string[]): Prom
       ...{ name, label, selections, reporter, once: options.once, retryFor: options.retryFor },
       worker: workerId(state),
       adopts: options.from !== undefined,
-      batch: { operations: options.batchOps, bytes: options.batchBytes },
+      batch: batchLimits(options),
       // SQLite has one writer, and waits for it by blocking the whole process.
       turns: new Limiter(parseAddress(target).scheme === "sqlite" ? 1 : Number.POSITIVE_INFINITY),
       progress: initialProgress(label),
