@@ -7,7 +7,7 @@ const ROUNDS_PER_SECOND = 4;
 
 /** More ranges than readers, so that all stay busy until near the end. */
 const RANGES_PER_READER = 2;
-/** Pages that queue for the target share a commit, for no longer than this. */
+/** Pages that queue for the target share a commit, unless the last one was this long ago. */
 const SHARED_COMMIT_MS = 500;
 
 export function partsFor(session: Ledger): number {
@@ -27,7 +27,10 @@ export abstract class Copier<Session extends Ledger, Item extends { ns: string }
   private readonly startedAt = performance.now();
   private copiedNow = 0;
   private savedAt = this.startedAt;
-  private queuedPages = 0;
+  /** The namespace of each page that waits for its turn. */
+  private readonly queued: string[] = [];
+  /** Pages that are written and not yet committed, and so are no progress yet. */
+  private readonly unsaved: { records: number; filtered: number; bytes: number }[] = [];
 
   /** With `loadsSideBySide`, a load is durable by itself and need not wait for the others. */
   constructor(
@@ -108,20 +111,32 @@ export abstract class Copier<Session extends Ledger, Item extends { ns: string }
     for (const change of page.changes) change.ns = name;
     const needsTurn = !this.loadsSideBySide || this.session.detour.flow !== undefined;
     if (!needsTurn) await this.load(ns, name, page.changes);
-    const filtered = (): number => this.session.shaping?.filteredOutOf(page.changes) ?? 0;
-    this.queuedPages++;
+    this.queued.push(ns);
     await this.session.turns.run(async () => {
       if (needsTurn) await this.load(ns, name, page.changes);
-      if (filtered() > 0) copy.filtered = (copy.filtered ?? 0) + filtered();
+      const filtered = this.session.shaping?.filteredOutOf(page.changes) ?? 0;
+      if (filtered > 0) copy.filtered = (copy.filtered ?? 0) + filtered;
       copy.ranges[index] = page.rest;
       copy.copied += page.changes.length;
       catalog.update(ns, {});
-      if (--this.queuedPages > 0 && performance.now() - this.savedAt < SHARED_COMMIT_MS) return;
-      await this.session.save();
-      this.savedAt = performance.now();
+      this.unsaved.push({ records: page.changes.length, filtered, bytes: page.bytes });
+      this.queued.shift();
+      if (!this.mayShareCommit(ns)) await this.save();
     });
-    this.session.gauges.copiedBytes += page.bytes;
-    this.count(page.changes.length, filtered());
+  }
+
+  /** Only with the same table: MySQL may refuse two engines in a transaction, or need a commit before another's write. */
+  private mayShareCommit(ns: string): boolean {
+    return this.queued[0] === ns && !this.session.detour.flow && performance.now() - this.savedAt < SHARED_COMMIT_MS;
+  }
+
+  private async save(): Promise<void> {
+    await this.session.save();
+    this.savedAt = performance.now();
+    for (const { records, filtered, bytes } of this.unsaved.splice(0)) {
+      this.session.gauges.copiedBytes += bytes;
+      this.count(records, filtered);
+    }
   }
 
   private count(records: number, filtered: number): void {

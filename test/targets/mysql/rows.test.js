@@ -246,6 +246,15 @@ describePair(
       await s.expectEqual(MYSQL, ROWS_ONLY);
     });
 
+    itIfMysql("takes a copy whose pages of both engines wait for their turn together", async () => {
+      for (const [number, engine] of Array(6).fill(["InnoDB", "MyISAM"]).flat().entries()) {
+        await s.sql(`CREATE TABLE t${number} (id INT PRIMARY KEY, pad TEXT) ENGINE = ${engine};
+          INSERT INTO t${number} VALUES ${Array.from({ length: 300 }, (_, id) => `(${id}, REPEAT('x', 9000))`)}`);
+      }
+      await s.once(MYSQL);
+      await s.expectEqual(MYSQL);
+    });
+
     itIfMysql("stops at a statement on such a table, with a remedy that works", async () => {
       await s.sql(TABLES);
       await s.once(MYSQL);
