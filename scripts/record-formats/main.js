@@ -13,6 +13,7 @@ import { KINDS, SEARCH_KINDS, startTargets } from "../../test/support/tables/tar
 import { recordCheckpoints, recordStream } from "./checkpoints.js";
 import { cluster, recordCluster } from "./cluster.js";
 import { documents } from "./documents.js";
+import { documentsInOverlap, recordOverlap, tablesInOverlap } from "./overlap.js";
 import { Recorder } from "./recorder.js";
 import { recordReplica, replica } from "./replica.js";
 import { recordShadow, statements } from "./shadow.js";
@@ -31,6 +32,8 @@ const SAMPLES = [
   { name: "tables-unfinished", begin: tablesUnfinished, record: recordUnfinished, broker: "kafka-unfinished" },
   { name: "documents-under-way", begin: documentsUnderWay, record: recordUnderWay },
   { name: "tables-under-way", begin: tablesUnderWay, record: recordUnderWay },
+  { name: "documents-overlap", begin: documentsInOverlap, record: recordOverlap, broker: "kafka-overlap" },
+  { name: "tables-overlap", begin: tablesInOverlap, record: recordOverlap, needs: "mending" },
   { name: "stream", begin: documents, record: recordStream },
   { name: "cluster", begin: cluster, record: recordCluster },
   { name: "replica", begin: replica, record: recordReplica },
@@ -72,7 +75,7 @@ const frozen = join(ROOT, "test/frozen", release);
 const isNew = !existsSync(frozen);
 const lacks = isNew ? without : readJson(join(frozen, "release.json")).without;
 const has = (part) => !lacks.includes(part);
-const missing = SAMPLES.filter(({ name }) => has(name) && !existsSync(join(frozen, name)));
+const missing = SAMPLES.filter(({ name, needs = name }) => has(needs) && !existsSync(join(frozen, name)));
 if (missing.length === 0)
   refuse(`${release} is frozen already, and is never recorded again. Give the new release's name.`);
 const build = resolve(values.build);

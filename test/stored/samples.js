@@ -85,13 +85,22 @@ export const SAMPLES = releases.flatMap((release) =>
   ["documents", "tables"].map((holds) => new Sample(release, holds)),
 );
 
-const inEachRelease = (holds, folder) => releases.map((release) => new Sample(release, holds, folder));
+const inEachRelease = (holds, folder, needs) =>
+  releases
+    .filter((release) => !withoutOf(release).includes(needs))
+    .map((release) => new Sample(release, holds, folder));
 
 /** Copies that are half done, and a pipeline with a shape. */
 export const underWay = (holds) => inEachRelease(holds, `${holds}-under-way`);
 
 /** Half-done copies in the other targets, and a target that is being mended. */
 export const UNFINISHED = ["documents", "tables"].flatMap((holds) => inEachRelease(holds, `${holds}-unfinished`));
+
+/** Records that did not fit, and what a MongoDB target holds back. */
+export const IN_OVERLAP = [
+  ...inEachRelease("documents", "documents-overlap"),
+  ...inEachRelease("tables", "tables-overlap", "mending"),
+];
 
 export const STREAMS = inEachRelease("documents", "stream");
 
