@@ -47,6 +47,23 @@ describeWithMongo("the MongoDB target", () => {
     await s.expectEqual(TARGET);
   });
 
+  // A server that miscounts after a crash acts as if it had another cap.
+  it.each([
+    ["count", { cappedMax: 3 }, { max: 3 }],
+    ["size", { cappedSize: 4096 }, { size: 4096 }],
+  ])("evicts only what the source does, though it is full sooner by %s", async (_, smaller, options) => {
+    const ids = async (db) => (await db.collection("a").find().toArray()).map(({ _id }) => _id);
+    await s.db.createCollection("a", { capped: true, size: 65_536, max: 8 });
+    await s.once(TARGET);
+    await s.targetDb.command({ collMod: "a", ...smaller });
+    for (const first of [0, 10]) {
+      for (const _id of range(10, (at) => first + at)) await a().insertOne({ _id, pad: pad.repeat(5) });
+      await s.once(TARGET);
+      expect(await ids(s.targetDb)).toEqual(await ids(s.db));
+      expect(await s.targetDb.collection("a").options()).toMatchObject(options);
+    }
+  });
+
   it("stops at a document that an index of the target's own refuses, and goes on when it is gone", async () => {
     await a().insertOne({ _id: 1, n: 1 });
     await s.once(TARGET);

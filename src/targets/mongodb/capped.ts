@@ -16,8 +16,8 @@ const LARGEST_CAP = Long.fromBigInt(2n ** 50n);
 const asPut = (change: RecordChange): Put => ({ change, document: change.after as Buffer });
 const movesDocuments = ({ op }: RecordChange): boolean => op === "insert" || op === "delete";
 
-async function insertAndDelete(batch: CollectionBatch, changes: RecordChange[]): Promise<void> {
-  const { overlap } = batch.options;
+async function insertAndDelete(batch: CollectionBatch, changes: RecordChange[], caps: Caps): Promise<void> {
+  const { overlap, countMisfits: isFromFiles } = batch.options;
   const nets = fold(changes);
   const deletes = changes.filter(({ op }) => op === "delete");
   const inserts = changes.filter(({ op }) => op === "insert");
@@ -26,8 +26,12 @@ async function insertAndDelete(batch: CollectionBatch, changes: RecordChange[]):
   if (refusal && refusal.code !== Code.illegalOperation) throw refused(refusal);
   const last = new Set(nets.map(({ base }) => base));
   // Early 5.0 servers allow no delete here. Given every insert, they evict what the source evicted.
-  await batch.insert((refusal ? inserts : inserts.filter((change) => last.has(change))).map(asPut));
+  const puts = (refusal ? inserts : inserts.filter((change) => last.has(change))).map(asPut);
+  // The log says what to evict. After a crash either server may miscount, and so disagree. Old files log no evictions.
+  const isLifted = !overlap && !isFromFiles && (await caps.liftIfPassed(batch.collection, puts));
+  await batch.insert(puts);
   await batch.retryRefusals();
+  if (isLifted) await caps.restore(batch.collection);
   if (!refusal || overlap) return;
   const gone = deletes.filter((change) => last.has(change));
   const present = await batch.present(gone);
@@ -36,12 +40,12 @@ async function insertAndDelete(batch: CollectionBatch, changes: RecordChange[]):
 }
 
 /** A capped collection keeps the order of insertion, and an update's size decides what the next insert evicts. */
-export async function writeCapped(batch: CollectionBatch, changes: RecordChange[]): Promise<void> {
+export async function writeCapped(batch: CollectionBatch, changes: RecordChange[], caps: Caps): Promise<void> {
   for (let start = 0, end = 0; start < changes.length; start = end) {
     const moves = movesDocuments(changes[start] as RecordChange);
     while (end < changes.length && movesDocuments(changes[end] as RecordChange) === moves) end++;
     const run = changes.slice(start, end);
-    await (moves ? insertAndDelete(batch, run) : batch.write(run));
+    await (moves ? insertAndDelete(batch, run, caps) : batch.write(run));
   }
 }
 
@@ -55,9 +59,24 @@ export class Caps {
     private readonly held: HeldBack,
   ) {}
 
+  private mayLift({ id, isCapped }: Collection): boolean {
+    return isCapped && !this.lifted.has(id) && this.server.connection.hello.maxWireVersion >= Wire.v6;
+  }
+
+  /** Tells whether it did: only if the server, by its own counts, would evict for these documents. */
+  async liftIfPassed(collection: Collection, puts: Put[]): Promise<boolean> {
+    if (puts.length === 0 || !this.mayLift(collection)) return false;
+    const stats = await this.server.connection.command(collection.database, { collStats: collection.name });
+    const bytes = puts.reduce((sum, { document }) => sum + document.length, Number(stats.size));
+    const most = Number(stats.max) > 0 ? Number(stats.max) : Number.POSITIVE_INFINITY;
+    if (bytes <= Number(stats.maxSize) && Number(stats.count) + puts.length <= most) return false;
+    await this.lift(collection);
+    return true;
+  }
+
   async lift(collection: Collection): Promise<void> {
     const { id, database, name, options } = collection;
-    if (!collection.isCapped || this.lifted.has(id) || this.server.connection.hello.maxWireVersion < Wire.v6) return;
+    if (!this.mayLift(collection)) return;
     const cappedMax = find(options, "max");
     if (this.held.of("cap", collection).size === 0) {
       await this.held.put("cap", collection, [["", build({ cappedSize: find(options, "size"), cappedMax })]]);

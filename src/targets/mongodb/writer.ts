@@ -76,7 +76,7 @@ export class DocumentWriter {
     );
     const batch = this.batch(given, options, misfits);
     const all = again.concat(changes);
-    await (given.isCapped ? writeCapped(batch, all) : batch.write(all));
+    await (given.isCapped ? writeCapped(batch, all, this.caps) : batch.write(all));
 
     const collection = await this.holderFor(batch);
     const blocked = batch.refusals.map(({ item }) => item);
